@@ -1,0 +1,68 @@
+"""Inter-annotator agreement: κ beside observed agreement and the marginals, paradoxes explained."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from agreement.errors import InputError, InputWarning
+from agreement.version import __version__
+
+if TYPE_CHECKING:
+    from agreement import plots
+    from agreement.api.coefficients import (
+        brennan_prediger,
+        cohen_kappa,
+        difference,
+        fleiss_kappa,
+        gwet_ac1,
+        icc,
+        krippendorff_alpha,
+        mcc,
+        observed_agreement,
+    )
+    from agreement.api.jobs import compare, judge, plan, read, report
+    from agreement.api.results import Comparison, Judgement, Plan, Report
+    from agreement.ratings.ratings import Ratings
+    from agreement.stats.estimate import Estimate
+
+__all__ = [
+    "Comparison",
+    "Estimate",
+    "InputError",
+    "InputWarning",
+    "Judgement",
+    "Plan",
+    "Ratings",
+    "Report",
+    "__version__",
+    "brennan_prediger",
+    "cohen_kappa",
+    "compare",
+    "difference",
+    "fleiss_kappa",
+    "gwet_ac1",
+    "icc",
+    "judge",
+    "krippendorff_alpha",
+    "mcc",
+    "observed_agreement",
+    "plan",
+    "plots",
+    "read",
+    "report",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Modules load on first use, so that the command starts quickly."""
+    if name == "plots":
+        return import_module("agreement.plots")
+    if name in __all__:
+        for module in ("api.coefficients", "api.jobs"):
+            if (found := getattr(import_module(f"agreement.{module}"), name, None)) is not None:
+                globals()[name] = found
+                return found
+    raise AttributeError(f"module 'agreement' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Ratings in, frozen results out. The results are shaped as the JSON is."""

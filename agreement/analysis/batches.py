@@ -1,0 +1,153 @@
+"""Batches side by side: is a change real, and is it agreement or the label mix that changed?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from agreement.analysis.coefficients import Choice, estimate_of, rows_for, statistic
+from agreement.analysis.study import SIGNIFICANCE, Finding, Study
+from agreement.ratings import limits
+from agreement.ratings.wording import decimal, percent, quote
+from agreement.stats.arrays import Array, members
+from agreement.stats.estimate import Estimate
+from agreement.stats.mix import split_change
+from agreement.stats.patterns import Patterns
+from agreement.stats.sampling import Sampling
+
+NO_BATCH = "(none)"
+FEWEST_ITEMS = 10
+OBSERVED = Choice("observed_agreement", "unweighted")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """``change`` is the headline less that of the batches in ``against``.
+
+    Its interval allows for the number of batches. A real change has a ``cause``, "agreement",
+    "label_mix" or "both", and is the sum of the two effects.
+    """
+
+    name: str
+    n_items: int
+    headline: Estimate
+    observed_agreement: Estimate
+    marginals: dict[str, float]
+    against: str | None = None
+    change: Estimate | None = None
+    real: bool = False
+    cause: str | None = None
+    agreement_effect: float | None = None
+    label_mix_effect: float | None = None
+    message: str | None = None
+
+
+def batches(study: Study) -> tuple[list[Batch], list[Finding]]:
+    items = study.ratings.items
+    if items.by is None or not len(study.patterns):
+        return [], []
+    names = [*items.by.texts(), NO_BATCH]
+    limits.enforce(
+        len(names) - 1, limits.BATCHES, "The number of batches", "Is --by the right column?"
+    )
+    rows = rows_for(study.choice, study.patterns)
+    counted = np.flatnonzero(items.pattern >= 0)
+    row = items.pattern[counted]
+    row = row if rows is study.patterns else study.patterns.pooling[1][row]
+    weight = np.ones(len(row)) if items.freq is None else items.freq[counted]
+    own = dict(zip(names, members(items.by.codes[counted] % len(names), len(names)), strict=True))
+
+    def freq(name: str) -> Array:
+        return np.bincount(row[own[name]], weight[own[name]], len(rows))
+
+    plain = {
+        name: _describe(study, name, rows.reweigh(freq(name))) for name in names if len(own[name])
+    }
+    tested = [b for b in plain.values() if b.n_items >= FEWEST_ITEMS and not b.headline.undefined]
+    if len(tested) < 2:
+        return list(plain.values()), []
+    # One odd batch would make the others look odd too, so the oddest go first and are set aside.
+    middle = np.median([batch.headline.value for batch in tested])
+    order = sorted(tested, key=lambda b: -abs(b.headline.value - middle) * np.sqrt(b.n_items))
+    order = tested[1:] if len(tested) == 2 else order
+    reference, left = sum(freq(batch.name) for batch in tested), [batch.name for batch in tested]
+    findings = []
+    for batch in order:
+        if len(left) == 1:
+            break
+        rest = reference - freq(batch.name)
+        others = [name for name in left if name != batch.name]
+        against = quote(others[0]) if len(others) == 1 else "the other batches"
+        plain[batch.name] = batch = _compare(study, batch, rows.reweigh(rest), against, len(order))
+        if batch.real:
+            reference, left = rest, others
+            findings += _finding(study, batch)
+    return list(plain.values()), findings
+
+
+def _estimate(study: Study, choice: Choice, p: Patterns) -> Estimate:
+    return estimate_of(choice, statistic(choice, p, study.scale), study.confidence)
+
+
+def _describe(study: Study, name: str, p: Patterns) -> Batch:
+    marginals = study.by_label(p.shares) if study.categorical else {}
+    headline, observed = (_estimate(study, choice, p) for choice in (study.choice, OBSERVED))
+    return Batch(name, headline.n_items, headline, observed, marginals)
+
+
+def _compare(study: Study, batch: Batch, rest: Patterns, against: str, comparisons: int) -> Batch:
+    own, other = batch.headline.sampling.first, statistic(study.choice, rest, study.scale)
+    # Clusters may span batches, and then tie them together.
+    sampling = Sampling(own, other, paired=rest.clustered)
+    change = study.confidence.shared_by(comparisons).estimate(
+        "difference", study.choice.weights, sampling
+    )
+    batch = replace(batch, against=against, change=change)
+    if not (change.ci[0] > 0 or change.ci[1] < 0):
+        return batch
+    split = split_change(own.patterns, rest, study.distance, by_label=study.categorical)
+    agreement = split.agreement_effect
+    mix = change.value - agreement
+    cause = "agreement"
+    if split.mix_p < SIGNIFICANCE:
+        earned = (
+            split.agreement_p < SIGNIFICANCE
+            and min(agreement * change.value, split.raw_change * change.value) > 0
+        )
+        cause = "label_mix" if not earned else "both" if mix / change.value > 1 / 3 else "agreement"
+    observed = _estimate(study, OBSERVED, rest).value
+    message = (
+        f"In {quote(batch.name)} {study.choice.symbol} is {decimal(own.value)}, against "
+        f"{decimal(other.value)} in {against}"
+    )
+    seen = f"observed agreement is {percent(batch.observed_agreement.value)} against {percent(observed)}"
+    shifted = "the scores are spread differently"
+    if study.categorical:
+        k = int(np.argmax(np.abs(own.patterns.shares - rest.shares) + 1e-9 * own.patterns.shares))
+        shifted = (
+            f"{quote(study.scale.labels[k])} has {percent(own.patterns.shares[k])} of the ratings "
+            f"against {percent(rest.shares[k])}"
+        )
+    more = "more" if change.value > 0 else "less"
+    message += {
+        "agreement": f". The raters agree {more}: {seen}.",
+        "both": f". The raters agree {more} ({seen}), and the label mix differs: {shifted}.",
+        "label_mix": f". The label mix explains that, not the raters' work: {shifted}, and {seen}.",
+    }[cause]
+    return replace(
+        batch,
+        real=True,
+        cause=cause,
+        agreement_effect=agreement,
+        label_mix_effect=mix,
+        message=message,
+    )
+
+
+def _finding(study: Study, batch: Batch) -> list[Finding]:
+    if not batch.change or batch.change.value > 0 or batch.cause == "label_mix":
+        return []
+    gain = -batch.change.value * batch.n_items / study.patterns.n_items
+    step = "Find what differs in this batch (guideline, raters or items), and review its disputes."
+    return [Finding("batch_agreement", (batch.name,), batch.message or "", step, gain)]

@@ -1,0 +1,163 @@
+"""Flags for data that explain an odd κ: one label, a constant rater, few items, likely typos."""
+
+from __future__ import annotations
+
+import math
+import re
+import shlex
+from collections import defaultdict
+from itertools import combinations
+
+import numpy as np
+
+from agreement.analysis.study import Flag, Study
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.spelling import key_of
+from agreement.ratings.wording import count, decimal, listing, percent, quote, quoted
+from agreement.stats.arrays import Array, number
+from agreement.stats.patterns import Patterns
+
+WIDE_INTERVAL = 0.40
+USEFUL_WIDTH = 0.20
+FEW_FOR_A_RATER = 15  # with fewer shared items, nothing is said of one rater among many
+
+
+def cautions(study: Study) -> list[Flag]:
+    if not len(study.patterns):
+        return []
+    if np.count_nonzero(study.patterns.label_counts) == 1:
+        label = quote(study.scale.labels[study.patterns.label[0]])
+        message = (
+            f"Every rating is {label}. The raters agree fully, but so would chance, so "
+            f"{study.choice.symbol} is 0/0."
+        )
+        return [Flag("single_label", message, "Add items that should get another label.")]
+    spelling = [] if study.scale.continuous else no_shared_label(study.ratings) + _typos(study)
+    return spelling + _constant_raters(study)
+
+
+def _labels_in_use(p: Patterns) -> tuple[Array, Array]:
+    """Each pair of a rater and a label that occurs."""
+    pairs = number(p.rater * p.n_labels + p.label, p.n_raters * p.n_labels)[0]
+    return np.divmod(pairs, p.n_labels)
+
+
+def _enough_items(p: Patterns) -> Array:
+    return p.rater_counts >= (1 if p.complete else FEW_FOR_A_RATER)
+
+
+def no_shared_label(ratings: Ratings) -> list[Flag]:
+    p, labels = ratings.patterns, ratings.scale.labels
+    if not ratings.raters or not len(p):
+        return []
+    rater, label = _labels_in_use(p)
+    sharing = np.bincount(rater, np.bincount(label)[label] > 1, p.n_raters)
+    alone = np.flatnonzero((sharing == 0) & _enough_items(p))
+    if not len(alone):
+        return []
+    own, others = (
+        [labels[k] for k in np.unique(label[side])]
+        for side in (rater == alone[0], rater != alone[0])
+    )
+    message = (
+        f"{quote(ratings.raters[alone[0]])} uses {quoted(own, 4)}, which no one else does; the "
+        f"other labels are {quoted(others, 4)}. Every such rating counts as a disagreement."
+    )
+    return [Flag("no_shared_label", message, "If they mean the same, add --map OLD=NEW.")]
+
+
+def _constant_raters(study: Study) -> list[Flag]:
+    p = study.patterns
+    if not study.raters or p.n_items < 2:
+        return []
+    rater, label = _labels_in_use(p)
+    constant = (np.bincount(rater, minlength=p.n_raters) == 1) & _enough_items(p)
+    if not p.complete:
+        # Among many raters, one may simply have seen only items of one kind.
+        outvoted = p.cells.votes[p.cell] * 2 <= p.size[p.row]
+        constant &= np.bincount(p.rater, p.mass * outvoted, p.n_raters) >= 5
+    found = [
+        f"{quote(study.raters[j])} gave {quote(study.scale.labels[k])} to all "
+        f"{count(p.rater_counts[j], 'item')}"
+        for j, k in zip(rater, label, strict=True)
+        if constant[j]
+    ]
+    if not found:
+        return []
+    message = (
+        f"{listing(found, 3)}. Agreement with such a rater is all chance: their κ is 0 and their "
+        "MCC undefined, whatever the others do."
+    )
+    return [Flag("constant_rater", message, "Check whether a default was left in place.")]
+
+
+def few_items(study: Study) -> list[Flag]:
+    low, high = study.headline.ci
+    if not high - low > WIDE_INTERVAL:
+        return []
+    n = study.headline.n_items
+    more = n * ((high - low) / USEFUL_WIDTH) ** 2 - n
+    step = 10 ** max(int(math.log10(more)) - 1, 1)
+    message = (
+        f"With {count(n, 'item')}, {study.choice.symbol} could be anything from {decimal(low)} to "
+        f"{decimal(high)}."
+    )
+    advice = (
+        f"About {math.ceil(more / step) * step:,} more items like these would "
+        f"narrow that to ±{USEFUL_WIDTH / 2:.2f}; agreement plan gives a closer figure."
+    )
+    return [Flag("few_items", message, advice)]
+
+
+def _typos(study: Study) -> list[Flag]:
+    scale = study.scale
+    if scale.declared or scale.names is None:
+        return []
+    labels = scale.members or scale.labels
+    counts = study.patterns.label_counts
+    counts = counts if scale.holds is None else counts @ scale.holds
+    flags = []
+    if pairs := _near_misses(labels, counts):
+        rare, common = (labels[k] for k in pairs[0])
+        found = (
+            f"{quote(labels[a])} ({count(counts[a], 'rating')}) looks like {quote(labels[b])}"
+            for a, b in pairs
+        )
+        message = f"{listing(found, 3)}, but counts as a label of its own."
+        advice = f"If it is a slip, add --map {shlex.quote(f'{rare}={common}')}."
+        flags.append(Flag("near_miss", message, advice))
+    numeric = np.array([isinstance(key_of(label), float) for label in labels])
+    for odd, kind, cost in (
+        (numeric, "words", ""),
+        (~numeric, "numbers", ", and nothing is weighted"),
+    ):
+        if odd.any() and counts[odd].sum() < 0.2 * counts.sum():
+            names = [labels[k] for k in np.flatnonzero(odd)]
+            message = (
+                f"The labels are {kind} but for {quoted(names, 4)} "
+                f"({percent(counts[odd].sum() / counts.sum())} of ratings). That counts as a label "
+                f"too{cost}."
+            )
+            advice = f"If it means not rated, add --missing {shlex.quote(names[0])}."
+            flags.append(Flag("stray_label", message, advice))
+    return flags
+
+
+def _near_misses(labels: tuple[str, ...], counts: Array) -> list[tuple[int, int]]:
+    """(rarer, commoner) for labels that differ in punctuation, or by one slip of the hand."""
+    bare = [re.sub(r"""[\s.,;:!'"_]|(?<=\w)-(?=\w)""", "", str(key_of(label))) for label in labels]
+    near: dict[tuple[str, str], set[int]] = defaultdict(set)
+    for k, text in enumerate(bare):
+        digits = " ".join(re.findall(r"-?\d+", labels[k]))
+        slips = [text[:i] + text[i + 1 :] for i in range(len(text))] if 2 < len(text) < 60 else []
+        for variant in (text, *slips):
+            near[variant, digits].add(k)
+    pairs = set()
+    for group in (group for group in near.values() if len(group) < 50):
+        for common, rare in combinations(sorted(group, key=lambda k: (-counts[k], k)), 2):
+            # Short words are often one letter apart by design, so they must be much rarer.
+            ratio = 0.25 if len(bare[common]) > 4 else 0.05
+            spelt = len(bare[common]) > 6 and len(bare[common]) - len(bare[rare]) in (1, -1)
+            if bare[common] == bare[rare] or spelt or counts[rare] <= ratio * counts[common]:
+                pairs.add((rare, common))
+    return sorted(pairs, key=lambda pair: (-counts[pair[1]], pair))

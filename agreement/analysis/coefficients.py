@@ -1,0 +1,204 @@
+"""Coefficients by name: which distance, which chance model, and which one is the headline."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from agreement.errors import InputError
+from agreement.ratings import limits
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.scale import Scale
+from agreement.ratings.spelling import key_of, text_of
+from agreement.ratings.wording import count, quoted
+from agreement.stats import coefficients as models
+from agreement.stats import distances, icc
+from agreement.stats.arrays import Array
+from agreement.stats.distances import Distance
+from agreement.stats.estimate import Confidence, Estimate
+from agreement.stats.measures import Matthews
+from agreement.stats.patterns import Patterns
+from agreement.stats.sampling import Sampling
+from agreement.stats.statistic import Statistic
+
+MODELS: dict[str, type[models.Coefficient]] = {
+    "observed_agreement": models.ObservedAgreement,
+    "cohen_kappa": models.CohenKappa,
+    "fleiss_kappa": models.FleissKappa,
+    "gwet_ac1": models.GwetAC1,
+    "brennan_prediger": models.BrennanPrediger,
+    "krippendorff_alpha": models.KrippendorffAlpha,
+}
+ALPHA = "krippendorff_alpha"
+WEIGHTS = ("unweighted", "linear", "quadratic")
+NEED_RATERS = ("cohen_kappa", "mcc", "icc")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A coefficient with its weights; for α these are the level, and for the ICC the form."""
+
+    name: str
+    weights: str
+
+    def title(self, n_raters: int) -> str:
+        two, weighted = n_raters == 2, self.weights in ("linear", "quadratic", "custom")
+        name = {
+            "observed_agreement": "observed agreement",
+            "cohen_kappa": "Cohen's κ" if two else "Conger's κ",
+            "fleiss_kappa": "Scott's π" if two else "Fleiss's κ",
+            "gwet_ac1": "Gwet's AC2" if weighted else "Gwet's AC1",
+            "brennan_prediger": "Brennan–Prediger",
+            ALPHA: "Krippendorff's α",
+            "mcc": "MCC",
+            "icc": f"ICC({self.weights})",
+        }[self.name]
+        if self.name == "icc" or self.weights in ("unweighted", "nominal"):
+            return name
+        return f"{name} ({dict(masi='MASI', jaccard='Jaccard').get(self.weights, self.weights)})"
+
+    @property
+    def symbol(self) -> str:
+        return "α" if self.name == ALPHA else "κ"
+
+
+def headline_of(scale: Scale, n_named_raters: int) -> Choice:
+    if scale.holds is not None:
+        return Choice(ALPHA, "masi")
+    if n_named_raters == 2 and scale.level in ("nominal", "ordinal"):
+        return Choice("cohen_kappa", "quadratic" if scale.ordered else "unweighted")
+    return Choice(ALPHA, scale.level)
+
+
+def natural_distance(scale: Scale) -> Distance:
+    """The distance that suits the scale, for comparing raters, items and batches."""
+    sets = scale.holds is not None
+    return distance_for(scale, "masi" if sets else "quadratic" if scale.ordered else "nominal")
+
+
+def distance_for(scale: Scale, weights: str) -> Distance:
+    if weights in ("unweighted", "nominal") or not len(scale):
+        return distances.Nominal()
+    if weights in ("masi", "jaccard"):
+        holds = np.eye(len(scale), dtype=bool) if scale.holds is None else scale.holds
+        return distances.Sets(holds, masi=weights == "masi")
+    if scale.scores is None:
+        raise InputError(
+            f"{weights.capitalize()} distances need an order, and words are never sorted to make "
+            f"one. List {quoted(scale.labels)} from lowest to highest in order=[...] or --order."
+        )
+    if weights == "ratio" and (scale.scores < 0).any():
+        raise InputError("The ratio level needs scores of zero or more. Use the interval level.")
+    kind = {"linear": distances.Linear, "ratio": distances.Ratio}.get(weights, distances.Quadratic)
+    distance = kind(scale.scores)
+    return distances.WithStray(distance, len(scale) - 1) if scale.stray else distance
+
+
+def custom_distance(scale: Scale, weights: Any) -> Distance:
+    """From agreement weights (ones on the diagonal) or disagreement weights (zeros on it)."""
+    if hasattr(weights, "columns"):
+        axes = [[key_of(text_of(label)) for label in axis] for axis in weights.axes]
+        if lacking := [
+            label for label in scale.labels if not all(key_of(label) in a for a in axes)
+        ]:
+            raise InputError(f"The weights have no row and column for {quoted(lacking)}.")
+        rows, columns = ([axis.index(key_of(label)) for label in scale.labels] for axis in axes)
+        weights = weights.iloc[rows, columns]
+    elif not scale.declared and scale.scores is None:
+        raise InputError(
+            "A weight matrix needs to know which row is which label. "
+            f"List {quoted(scale.labels)} in the matrix's order in labels=[...]."
+        )
+    try:
+        matrix: Array = np.array(weights, float)
+    except (TypeError, ValueError):
+        raise InputError(f"weights must be one of {quoted(WEIGHTS)}, or a matrix.") from None
+    if matrix.shape != (len(scale), len(scale)):
+        raise InputError(
+            f"The weights have shape {matrix.shape}, but there are {count(len(scale), 'label')}: "
+            f"{quoted(scale.labels)}. Declare any unused ones in labels=[...]."
+        )
+    if not np.isfinite(matrix).all() or not np.allclose(matrix, matrix.T) or (matrix < 0).any():
+        raise InputError("The weights must be symmetric, finite and not negative.")
+    if (matrix.diagonal() == 1).all() and matrix.max() == 1:
+        return distances.Matrix(1 - matrix)
+    if (matrix.diagonal() == 0).all() and matrix.any():
+        return distances.Matrix(matrix / matrix.max())
+    raise InputError(
+        "The weights need ones on the diagonal and nothing above 1 (agreement), "
+        "or zeros on the diagonal (disagreement)."
+    )
+
+
+def statistic(choice: Choice, p: Patterns, scale: Scale, custom: Any = None) -> Statistic:
+    """The coefficient on exactly these rows."""
+    if choice.name == "mcc":
+        return Matthews(p)
+    if choice.name == "icc":
+        distance_for(scale, "interval")
+        scores = np.zeros(0) if scale.scores is None else scale.scores
+        return icc.Intraclass(icc.usable(p, choice.weights), scores, choice.weights)
+    if choice.name == "cohen_kappa":
+        refuse_vast_marginals(p)
+    distance = (
+        distance_for(scale, choice.weights) if custom is None else custom_distance(scale, custom)
+    )
+    if p.n_labels == 1 and choice.name == "observed_agreement":
+        # The interval must allow for a second label that was not seen.
+        p, distance = replace(p, n_labels=2), distances.Nominal()
+    model = models.OrdinalAlpha if choice.weights == "ordinal" else MODELS[choice.name]
+    return model(p, distance)  # type: ignore[arg-type]
+
+
+def refuse_vast_marginals(p: Patterns) -> None:
+    advice = "Krippendorff's α needs no such table."
+    limits.enforce(p.n_raters * p.n_labels, limits.RATERS_TIMES_LABELS, "Raters × labels", advice)
+
+
+def rows_for(choice: Choice, p: Patterns) -> Patterns:
+    """The fewest rows that give the coefficient."""
+    return p if choice.name in NEED_RATERS or not p.n_raters else p.pooled
+
+
+def estimate(
+    choice: Choice, ratings: Ratings, confidence: Confidence, p: Patterns | None = None
+) -> Estimate:
+    """On all of these (counted) ratings, or on other patterns of the same scale."""
+    rows = rows_for(choice, ratings.patterns if p is None else p)
+    return estimate_of(choice, statistic(choice, rows, ratings.scale), confidence)
+
+
+def estimate_of(
+    choice: Choice, found: Statistic, confidence: Confidence, items: Any = None
+) -> Estimate:
+    sampling = (
+        icc.IntraclassSampling(found) if isinstance(found, icc.Intraclass) else Sampling(found)
+    )
+    return confidence.estimate(choice.name, choice.weights, sampling, items)
+
+
+def choices_for(ratings: Ratings) -> list[Choice]:
+    """Every coefficient that a report gives for these ratings."""
+    scale, n_raters = ratings.scale, len(ratings.raters)
+    if scale.holds is not None:
+        alphas = [Choice(ALPHA, level) for level in ("masi", "jaccard", "nominal")]
+        return [Choice("observed_agreement", "unweighted"), *alphas]
+    scored = scale.scores is not None
+    names = [name for name in MODELS if name != ALPHA and (n_raters or name not in NEED_RATERS)]
+    weights: tuple[str, ...] = WEIGHTS if scored else WEIGHTS[:1]
+    levels = ["nominal", "ordinal", "interval"] if scored else ["nominal"]
+    if scale.continuous:
+        names, weights, levels = names[1:2] * (n_raters == 2), WEIGHTS[1:], levels[1:]
+    if scale.level == "ratio" or (
+        scale.scores is not None and scale.scores.min(initial=0) >= 0 and not scale.continuous
+    ):
+        levels.append("ratio")
+    choices = [Choice(name, weight) for name in names for weight in weights]
+    choices += [Choice(ALPHA, level) for level in levels]
+    if n_raters == 2 and not scale.continuous:
+        choices.append(Choice("mcc", "unweighted"))
+    if scale.ordered and n_raters:
+        choices += [Choice("icc", form) for form in icc.FORMS]
+    return choices

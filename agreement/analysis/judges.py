@@ -1,0 +1,227 @@
+"""Can this model stand in for a human rater?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from agreement.analysis.coefficients import natural_distance
+from agreement.analysis.study import Flag
+from agreement.errors import InputError
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.wording import Note, count, counted, decimal, percent, quote
+from agreement.stats.alt_test import FEWEST_ITEMS, alt_test
+from agreement.stats.coefficients import CohenKappa, FleissKappa, ObservedAgreement
+from agreement.stats.distances import Nominal
+from agreement.stats.estimate import Confidence, Estimate
+from agreement.stats.patterns import Patterns
+from agreement.stats.sampling import Sampling
+
+WINNING_RATE = 0.5
+MARGINAL_GAP = 0.10
+
+
+@dataclass(frozen=True)
+class Duel:
+    """The judge against one person, each scored on the remaining people."""
+
+    rater: str
+    n_items: int
+    judge_advantage: float
+    rater_advantage: float
+    p_value: float
+    beaten: bool
+
+
+@dataclass(frozen=True)
+class AltTestResult:
+    epsilon: float
+    winning_rate: float
+    advantage_probability: float
+    passed: bool
+    raters: list[Duel]
+    n_untested: int
+
+
+@dataclass(frozen=True)
+class Judge:
+    """``verdict`` is "pass", "fail" or "cannot tell". ``difference`` is the judge's κ less the people's."""
+
+    name: str
+    n_items: int
+    n_skipped: int
+    verdict: str
+    passed: bool
+    message: str
+    flags: list[Flag]
+    judge_human: Estimate
+    human_human: Estimate
+    difference: Estimate
+    judge_human_observed: Estimate
+    human_human_observed: Estimate
+    marginals: dict[str, float]
+    human_marginals: dict[str, float]
+    alt_test: AltTestResult
+
+
+@dataclass(frozen=True)
+class Judgement:
+    notes: list[Note]
+    level: str
+    labels: list[str]
+    raters: list[str]
+    judges: list[Judge]
+
+
+def judge_all(ratings: Ratings, confidence: Confidence, epsilon: float) -> Judgement:
+    if not 0 <= epsilon < 1:
+        raise InputError(f"--epsilon must be at least 0 and below 1, such as 0.1; got {epsilon}.")
+    if ratings.scale.holds is not None:
+        raise InputError("A judge is tested on one label an item, not on label sets.")
+    if len(ratings.people) < 2:
+        raise InputError(
+            "A judge is tested against two people or more. With one, use agreement compare --truth."
+        )
+    notes = list(ratings.counted.notes)
+    judges = [_judge(ratings, name, confidence, epsilon) for name in ratings.judges]
+    for judge in judges:
+        message = f"Left out {{}} that {quote(judge.name)} did not answer, for the people too."
+        notes += counted("not_answered", judge.n_skipped, "item", message)
+    people = ratings.counted
+    labels = [] if people.scale.continuous else list(people.labels)
+    return Judgement(notes, ratings.scale.level, labels, list(people.raters), judges)
+
+
+def _with_each_person(people: Patterns, said: np.ndarray) -> Patterns:
+    """A row for the judge with each person's rating, weighted so that every item counts once."""
+    grid = np.column_stack([said[people.row], people.label])
+    pairs = Patterns.from_grid(grid, (people.freq / people.size)[people.row], people.n_labels)
+    return replace(pairs, unit=np.asarray(people.unit)[people.row], unit_count=people.unit_count)
+
+
+def _judge(ratings: Ratings, name: str, confidence: Confidence, epsilon: float) -> Judge:
+    n_people = len(ratings.people)
+    own = ratings.only([*ratings.people, ratings.raters.index(name)])
+    p = own.patterns
+    answered = p.by_row(p.rater == n_people) > 0
+    rated = p.size - answered >= 2
+    if not (answered & rated).any():
+        raise InputError(f"No item has an answer from {quote(name)} and from two people.")
+    skipped = round(p.freq[rated & ~answered].sum())
+    own = own.select(answered & rated).trimmed()
+    p, scale = own.patterns, own.scale
+    said = p.between(p.n_raters - 1).label
+    people = p.between(*range(p.n_raters - 1))
+    if people.unit is None:
+        people = replace(people, unit=np.arange(len(people)), unit_count=people.freq)
+    pairs, distance = _with_each_person(people, said), natural_distance(scale)
+    weights = "quadratic" if scale.ordered else "unweighted"
+    sides = CohenKappa(pairs, distance), FleissKappa(people, distance)
+    with_people = confidence.of("cohen_kappa", sides[0], weights)
+    among_people = confidence.of("fleiss_kappa", sides[1], weights)
+    difference = confidence.estimate("difference", weights, Sampling(*sides, paired=True))
+
+    found = alt_test(people, said, distance, epsilon)
+    duels = [
+        Duel(own.raters[j], round(n), *rest)
+        for j, n, *rest in zip(*(part.tolist() for part in vars(found).values()), strict=True)
+    ]
+    rate, advantage = (
+        float(np.mean(values)) if duels else np.nan
+        for values in (found.beaten, found.judge_advantage)
+    )
+    test = AltTestResult(
+        epsilon, rate, advantage, rate >= WINNING_RATE, duels, people.n_raters - len(duels)
+    )
+    verdict, message = _verdict(name, test, with_people, among_people, difference)
+    shares = pairs.marginals / pairs.n_items
+    marginals = [
+        {} if scale.continuous else dict(zip(scale.labels, row, strict=True))
+        for row in shares.tolist()
+    ]
+    observed = [
+        confidence.of(
+            "observed_agreement",
+            ObservedAgreement(replace(side, n_labels=max(p.n_labels, 2)), Nominal()),
+        )
+        for side in (pairs, people)
+    ]
+    return Judge(
+        name=name,
+        n_items=with_people.n_items,
+        n_skipped=skipped,
+        verdict=verdict,
+        passed=verdict == "pass",
+        message=message,
+        flags=_flags(name, marginals[0], marginals[1], skipped, p.n_items),
+        judge_human=with_people,
+        human_human=among_people,
+        difference=difference,
+        judge_human_observed=observed[0],
+        human_human_observed=observed[1],
+        marginals=marginals[0],
+        human_marginals=marginals[1],
+        alt_test=test,
+    )
+
+
+def _verdict(
+    name: str, test: AltTestResult, judge: Estimate, people: Estimate, gap: Estimate
+) -> tuple[str, str]:
+    """κ holds up if it is above 0, within ε of the people's, and surely within 2ε."""
+    who, epsilon = quote(name), test.epsilon
+    kappas = f"Its κ with the people is {decimal(judge.value)}, and theirs with each other {decimal(people.value)}"
+    won = f"it beats {sum(d.beaten for d in test.raters)} of {len(test.raters)} in the alternative annotator test"
+    if judge.value <= 0 or gap.value < -epsilon:
+        but = (
+            f". That {won} is no help: a judge can do so by favouring a common label"
+            if test.passed
+            else ""
+        )
+        sure = judge.value <= 0 or gap.ci[1] < 0
+        opening = "cannot stand in" if sure else "is not shown to stand in"
+        return (
+            "fail" if sure else "cannot tell",
+            f"{who} {opening} for a human rater. {kappas}{but}.",
+        )
+    if gap.undefined:
+        return "cannot tell", f"{who} cannot be judged: κ is undefined, as {gap.undefined}."
+    if not test.raters:
+        return "cannot tell", (
+            f"{who} cannot be judged yet. {kappas}, but the alternative annotator test needs "
+            f"{FEWEST_ITEMS} items from a person."
+        )
+    if test.passed and judge.ci[0] > 0 and gap.ci[0] > -2 * epsilon:
+        return "pass", f"{who} can stand in for a human rater. {kappas}; {won}."
+    behind = np.median([duel.rater_advantage - duel.judge_advantage for duel in test.raters])
+    if behind >= epsilon:
+        return "fail", f"{who} cannot stand in for a human rater. {kappas}, and {won}."
+    return "cannot tell", (
+        f"{who} is not shown to stand in for a human rater. {kappas}; {won}. "
+        f"{count(judge.n_items, 'item')} leave too much doubt: label more."
+    )
+
+
+def _flags(
+    name: str, judge: dict[str, float], people: dict[str, float], skipped: int, n_items: float
+) -> list[Flag]:
+    flags = []
+    label = max(judge, key=lambda label: judge[label] - people[label], default=None)
+    if label is not None and judge[label] > 1 - 1e-9 > people[label]:
+        flags.append(
+            Flag("constant_model", f"{quote(name)} answers {quote(label)} for every item.")
+        )
+    elif label is not None and judge[label] - people[label] >= max(MARGINAL_GAP, n_items**-0.5):
+        message = (
+            f"{quote(name)} gives {quote(label)} to {percent(judge[label])} of the items, and the "
+            f"people to {percent(people[label])}. Shares counted from its labels will be off."
+        )
+        flags.append(Flag("judge_bias", message))
+    if skipped >= 0.01 * n_items:
+        message = (
+            f"{quote(name)} gave no answer for {count(skipped, 'item')}. The verdict is only on "
+            "those that it answered."
+        )
+        flags.append(Flag("skipped_items", message))
+    return flags

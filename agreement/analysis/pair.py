@@ -1,0 +1,96 @@
+"""What can be said of two raters: their table and their marginals. For more, each pair's κ."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from agreement.analysis.study import Study
+from agreement.stats import homogeneity
+from agreement.stats.arrays import Array, divide
+from agreement.stats.distances import Nominal
+from agreement.stats.homogeneity import Test
+from agreement.stats.measures import kappa_max
+from agreement.stats.patterns import Patterns
+from agreement.stats.raters import pairwise
+
+MOST_TABLE_LABELS = 300  # a result carries a confusion table up to this size
+MOST_PAIRED_RATERS = 300  # pairwise κ is for this many of the busiest raters
+
+
+@dataclass(frozen=True)
+class TwoRaters:
+    """``confusion`` has the first rater in its rows. The indices are Byrt's, for two labels."""
+
+    confusion: list[list[int]] | None
+    kappa_max: float
+    pabak: float
+    prevalence_index: float | None
+    bias_index: float | None
+    homogeneity: Test
+    stuart_maxwell: Test
+    shift: Test | None
+
+
+@dataclass(frozen=True)
+class RaterPair:
+    """For label sets, the agreement and κ are means over the labels."""
+
+    raters: tuple[str, str]
+    n_items: int
+    observed_agreement: float
+    kappa: float
+
+
+def confusion(p: Patterns) -> Array:
+    first, second = p.grid().T
+    counts = np.bincount(first * p.n_labels + second, p.freq, p.n_labels**2)
+    return counts.reshape(p.n_labels, p.n_labels).round().astype(np.int64)
+
+
+def two_raters(study: Study) -> TwoRaters:
+    p, scale = study.patterns, study.scale
+    first, second = p.grid().T
+    table = confusion(p) if p.n_labels <= MOST_TABLE_LABELS else None
+    indices: list[float | None] = [None, None]
+    if table is not None and p.n_labels == 2:
+        indices = [(table[0, k] - table[1, 1 - k]) / p.n_items for k in (0, 1)]
+
+    def sign_test(name: str, values: Array) -> Test:
+        gap = values[first] - values[second]
+        return homogeneity.sign_test(name, p.freq[gap > 0].sum(), p.freq[gap < 0].sum())
+
+    general = homogeneity.stuart_maxwell(first, second, p.freq)
+    binary = np.count_nonzero(p.label_counts) <= 2
+    shifted = scale.ordered and scale.scores is not None and not binary
+    return TwoRaters(
+        None if table is None else table.tolist(),
+        float(kappa_max(*(p.marginals / p.n_items))),
+        study.get("brennan_prediger").value,
+        indices[0],
+        indices[1],
+        sign_test("mcnemar_exact", np.arange(p.n_labels)) if binary else general,
+        general,
+        sign_test("sign", scale.scores) if shifted and scale.scores is not None else None,
+    )
+
+
+def rater_pairs(study: Study) -> list[RaterPair]:
+    p, names, holds = study.patterns, study.raters, study.scale.holds
+    if len(names) > MOST_PAIRED_RATERS:
+        busiest = np.sort(np.argsort(-p.rater_counts, kind="stable")[:MOST_PAIRED_RATERS]).tolist()
+        p, names = p.between(*busiest).pairable(), tuple(names[j] for j in busiest)
+    if holds is None:
+        shared, observed, kappa = pairwise(p, study.distance)
+    else:
+        each = np.array([pairwise(p.relabel(held.astype(int), 2), Nominal()) for held in holds.T])
+        shared, observed, kappa = divide(np.nansum(each, 0), np.isfinite(each).sum(0))
+    return [
+        RaterPair(
+            (names[a], names[b]), round(shared[a, b]), float(observed[a, b]), float(kappa[a, b])
+        )
+        for a, b in combinations(range(len(names)), 2)
+        if shared[a, b]
+    ]

@@ -1,0 +1,152 @@
+"""Which raters stand out from their co-raters, and how. docs/quality.md gives the rules."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from agreement.analysis.cautions import FEW_FOR_A_RATER
+from agreement.analysis.paradoxes import BIAS_CAP
+from agreement.analysis.study import SIGNIFICANCE, Flag, Study
+from agreement.ratings.wording import count, decimal, percent, quote, quoted
+from agreement.stats import raters as tests
+from agreement.stats.patterns import Patterns
+from agreement.stats.raters import Evidence, LabelUse, peel
+
+KAPPA_GAP = 0.10  # between a rater's agreement with co-raters and theirs with each other
+SHIFT = 0.20  # standard deviations of the ratings
+SELDOM = 1 / 3  # of the co-raters' use of a label
+GOLD_GAP = 0.15  # of accuracy
+# The checks after the first share a false-alarm budget, so that all together stay under 10%.
+STRICT = SIGNIFICANCE / 5
+
+NEXT_STEPS = {
+    "severe": "Calibrate them on an example item for each point of the scale.",
+    "lenient": "Calibrate them on an example item for each point of the scale.",
+    "unused_label": "Check that they know this label and can see it in the tool, then redo their items.",
+    "low_agreement": "Go through a sample of their disputed items with them before they label more.",
+    "low_accuracy": "Go through the gold items that they missed with them.",
+    "label_use": "Go through this label's definition with them.",
+}
+
+
+class RaterFlags:
+    """``flags`` holds each rater's, the likeliest cause first; ``bias`` is the question's flag."""
+
+    def __init__(self, study: Study, gold: Patterns | None) -> None:
+        self.study, self.p = study, study.patterns
+        self._found: dict[int, dict[str, str]] = defaultdict(dict)
+        self.bias: list[Flag] = []
+        self.label_use = tests.label_use(self.p) if study.categorical and study.raters else None
+        if len(study.raters) > 2 and len(self.p):
+            self._check_agreement()
+            if study.scale.ordered:
+                self._check_shift()
+            if study.categorical:
+                self._check_label_use()
+        if gold is not None and len(gold):
+            self._check_gold(gold)
+        self.flags = {
+            rater: [Flag(code, found[code]) for code in NEXT_STEPS if code in found]
+            for rater, found in self._found.items()
+        }
+
+    def trusted(self) -> Patterns:
+        return tests.without(self.p, np.isin(np.arange(self.p.n_raters), list(self._found)))
+
+    def _name(self, rater: int) -> str:
+        return quote(self.study.raters[rater])
+
+    def _check_agreement(self) -> None:
+        found = tests.odd_one_out(self.p, self.study.distance)
+        judged = judged_items(self.p)
+        sure = (found.p_value * len(judged) < STRICT) & (judged >= FEW_FOR_A_RATER)
+        weighted = " (weighted)" * (self.study.scale.ordered or not self.study.categorical)
+        for j in np.flatnonzero(sure & (found.effect >= KAPPA_GAP)).tolist():
+            self._found[j]["low_agreement"] = (
+                f"{self._name(j)} agrees with co-raters {percent(found.own[j])} of the "
+                f"time{weighted}, while on the same {count(judged[j], 'item')} they agree with "
+                f"each other {percent(found.others[j])}."
+            )
+
+    def _shift(self, p: Patterns) -> Evidence:
+        return tests.shift(p, np.asarray(self.study.scale.scores))
+
+    def _check_shift(self) -> None:
+        for who, found in peel(
+            self.p, self._shift, alpha=STRICT, effect=SHIFT, least=FEW_FOR_A_RATER
+        ):
+            if len(who) == 1:
+                gap = found.own[who[0]] - found.others[who[0]]
+                self._found[who[0]]["lenient" if gap > 0 else "severe"] = (
+                    f"{self._name(who[0])} rates {decimal(abs(gap))} points "
+                    f"{'higher' if gap > 0 else 'lower'} than co-raters on the same items."
+                )
+
+    def _use(self, p: Patterns) -> LabelUse:
+        return self.label_use if self.label_use and p is self.p else tests.label_use(p)
+
+    def _marginals(self, p: Patterns) -> LabelUse:
+        found = self._use(p)
+        if not self.study.scale.ordered:
+            return found
+        return replace(found, p_value=2 * np.minimum(found.p_value, self._shift(p).p_value))
+
+    def _avoidance(self, p: Patterns) -> LabelUse:
+        """Never using a rare label costs κ little, but is still a fault."""
+        found = self._use(p)
+        label_p = np.where(found.own <= SELDOM * found.others, found.label_p, 1)
+        return replace(found, p_value=label_p.min(1), effect=1 - label_p.min(1), label_p=label_p)
+
+    def _check_label_use(self) -> None:
+        biased = peel(self.p, self._marginals, alpha=SIGNIFICANCE, effect=1 - BIAS_CAP)
+        sentences = [self._describe(who, found) for who, found in biased]
+        if biased:
+            who, found = biased[0]
+            more = quoted(self.study.raters[j] for others, _ in biased[1:] for j in others)
+            also = f" The marginals of {more} stand out too." if more else ""
+            message = (
+                f"{sentences[0]} That alone caps their κ at {decimal(1 - found.effect[who[0]])}."
+                f"{also}"
+            )
+            self.bias = [Flag("bias_paradox", message, "Compare how they read the definitions.")]
+        for who, found in peel(self.trusted(), self._avoidance, alpha=STRICT, effect=0.5):
+            self._describe(who, found)
+
+    def _describe(self, who: tuple[int, ...], found: LabelUse) -> str:
+        """Say how a rater's use of the labels differs, and flag them if it is theirs alone."""
+        j, labels = who[0], self.study.scale.labels
+        own, others, sure = found.own[j], found.others[j], found.label_p[j] < SIGNIFICANCE
+        seldom = sure & (own <= SELDOM * others)
+        telling = next((mask for mask in (seldom, sure) if mask.any()), own >= 0)
+        k = int(np.argmax(np.abs(own - others) * telling))
+        rest = self._name(who[1]) if len(who) > 1 else "co-raters"
+        gives = (
+            f"gives {quote(labels[k])} to {percent(own[k])} of items"
+            if own[k]
+            else f"never uses {quote(labels[k])}"
+        )
+        sentence = (
+            f"{self._name(j)} {gives}, against {percent(others[k])} for {rest} on the same items."
+        )
+        if len(who) == 1 and self.p.rater_counts[j] >= FEW_FOR_A_RATER:
+            self._found[j]["unused_label" if seldom.any() else "label_use"] = sentence
+        return sentence
+
+    def _check_gold(self, gold: Patterns) -> None:
+        found = tests.shift(gold, np.arange(2.0))
+        sure = found.p_value * np.count_nonzero(gold.rater_counts) < 2 * STRICT
+        for j in np.flatnonzero(sure & (found.others - found.own >= GOLD_GAP)).tolist():
+            if gold.rater_counts[j] >= FEW_FOR_A_RATER:
+                self._found[j]["low_accuracy"] = (
+                    f"{self._name(j)} is right on {percent(found.own[j])} of "
+                    f"{count(gold.rater_counts[j], 'gold item')}, against "
+                    f"{percent(found.others[j])} for co-raters on the same items."
+                )
+
+
+def judged_items(p: Patterns) -> np.ndarray:
+    """Each rater's items with two co-raters or more: with one, either may be at fault."""
+    return np.bincount(p.rater, p.mass * (p.size > 2)[p.row], p.n_raters)

@@ -1,0 +1,175 @@
+"""Each rater's figures, and the findings about raters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import ClassVar
+
+import numpy as np
+
+from agreement.analysis.cautions import FEW_FOR_A_RATER
+from agreement.analysis.coefficients import statistic
+from agreement.analysis.rater_flags import NEXT_STEPS, RaterFlags, judged_items
+from agreement.analysis.study import Finding, Flag, Study
+from agreement.ratings.wording import count, decimal, listing, percent, quote, quoted
+from agreement.stats import raters as tests
+from agreement.stats.arrays import Array, members
+from agreement.stats.coefficients import ObservedAgreement
+from agreement.stats.distances import Nominal
+from agreement.stats.estimate import Estimate
+from agreement.stats.homogeneity import connected
+from agreement.stats.patterns import Patterns
+
+
+@dataclass(frozen=True)
+class RaterResult:
+    """``shift`` is the mean score less the co-raters' on the same items.
+
+    ``label_use`` is each label's share less theirs, for the labels where that is beyond chance.
+    """
+
+    computed: ClassVar = ("headline_without",)
+
+    name: str
+    n_items: int
+    agreement: float
+    shift: float | None
+    label_use: dict[str, float]
+    accuracy: Estimate | None
+    verdict: str
+    flags: list[Flag]
+    _without: Callable[[], float] = field(repr=False, compare=False)
+
+    @cached_property
+    def headline_without(self) -> float:
+        return self._without()
+
+
+def _gold(study: Study) -> Patterns | None:
+    """The ratings of gold items, lone ones included, as 1 for right and 0 for wrong."""
+    whole = study.whole
+    if not whole.truth:
+        return None
+    truth = whole.patterns.between(whole.raters.index(whole.truth)).grid()[:, 0]
+    p = whole.patterns.between(*map(whole.raters.index, study.raters))
+    p = p.keep(truth[p.row] >= 0)
+    return replace(p, label=(p.label == truth[p.row]).astype(np.intp), n_labels=2)
+
+
+def _accuracy(study: Study, gold: Patterns, entries: Array) -> Estimate | None:
+    if not len(entries):
+        return None
+    rows = gold.row[entries]
+    grid = np.column_stack([np.ones(len(rows), int), gold.label[entries]])
+    p = replace(Patterns.from_grid(grid, gold.freq[rows], 2), unit=gold.take(rows).unit)
+    return study.confidence.of("accuracy", ObservedAgreement(p.pooled, Nominal()))
+
+
+def _headline_without(study: Study, rater: int, entries: Array) -> float:
+    """Only the rater's own items are counted again."""
+    p = study.patterns
+    if len(study.raters) < 3:
+        return np.nan
+    pooled, position = p.pooling
+    own = p.take(p.row[entries])
+    rest = pooled.reweigh(
+        pooled.freq - np.bincount(position[p.row[entries]], own.freq, len(pooled))
+    )
+    left = rest.stack(own.keep(own.rater != rater).pairable().pooled)
+    return statistic(study.choice, left, study.scale).value
+
+
+def rater_results(study: Study) -> tuple[list[RaterResult], RaterFlags]:
+    p, scale, n = study.patterns, study.scale, len(study.raters)
+    gold = _gold(study)
+    checks = RaterFlags(study, None if gold is None else gold.pairable())
+    if not len(p) or not n:
+        return [], checks
+    agreement = tests.mean_agreement(p, study.distance)
+    shift = tests.shift(p, scale.scores) if scale.ordered and scale.scores is not None else None
+    use = checks.label_use
+    judged = judged_items(p) >= FEW_FOR_A_RATER
+    on_gold = members(gold.rater, n) if gold else []
+    results = []
+    for j, entries in enumerate(members(p.rater, n)):
+        flags = checks.flags.get(j, [])
+        differ = np.flatnonzero(use.label_p[j] * n < 0.05).tolist() if use else []
+        results.append(
+            RaterResult(
+                study.raters[j],
+                round(p.rater_counts[j]),
+                float(agreement[j]),
+                float(shift.own[j] - shift.others[j]) if shift else None,
+                {scale.labels[k]: float(use.own[j, k] - use.others[j, k]) for k in differ if use},
+                _accuracy(study, gold, on_gold[j]) if gold else None,
+                "flagged" if flags else "no flag" if judged[j] else "cannot tell",
+                flags,
+                partial(_headline_without, study, j, entries),
+            )
+        )
+    return results, checks
+
+
+def rater_findings(study: Study, raters: list[RaterResult], most: int) -> list[Finding]:
+    flagged = [rater for rater in raters if rater.flags]
+    # Each costs a pass over the data, so only the likeliest to matter are worked out.
+    typical = study.get("observed_agreement").value if not study.scale.ordered else 1
+    flagged.sort(key=lambda rater: rater.n_items * (rater.agreement - typical))
+    findings = []
+    for rater in flagged[: 2 * most]:
+        message, gain = rater.flags[0].message, rater.headline_without - study.headline.value
+        if gain == gain:
+            message += f" Without them {study.choice.symbol} = {decimal(rater.headline_without)}."
+        code = rater.flags[0].code
+        findings.append(
+            Finding(code, (rater.name,), message, NEXT_STEPS[code], np.nan_to_num(gain))
+        )
+    return findings + _unproven(study, raters)
+
+
+def _unproven(study: Study, raters: list[RaterResult]) -> list[Finding]:
+    """With two ratings an item, low agreement may be the rater's doing or their items'."""
+    if len(raters) < 4 or not study.categorical or study.scale.ordered:
+        return []
+    observed, chance = study.get("observed_agreement").value, study.get("fleiss_kappa").chance
+    low = [
+        rater
+        for rater in raters
+        if rater.verdict == "cannot tell"
+        and rater.n_items >= 2 * FEW_FOR_A_RATER
+        and observed - rater.agreement
+        > max(0.15 * (1 - chance), 4 * np.sqrt(observed * (1 - observed) / rater.n_items))
+    ]
+    if not low:
+        return []
+    each = listing((f"{quote(r.name)} ({percent(r.agreement)})" for r in low), 3)
+    message = (
+        f"Agreement is low on the items of {each}, against {percent(observed)} overall. With two "
+        "ratings an item, the rater cannot be told from harder items."
+    )
+    gain = np.nan_to_num(low[0].headline_without - study.headline.value)
+    step = "Get a third rating for some of these items."
+    return [Finding("needs_third_rating", tuple(r.name for r in low), message, step, gain)]
+
+
+def rater_groups(study: Study) -> tuple[list[list[str]], list[Finding]]:
+    """The sets of raters that share no items with each other, if there is more than one."""
+    p = study.patterns
+    if len(study.raters) < 4 or not len(p):
+        return [], []
+    lowest = connected(p.rater[p.starts[p.row]], p.rater, p.n_raters)
+    groups = [
+        [study.raters[j] for j in group] for group in members(lowest, p.n_raters) if len(group)
+    ]
+    if len(groups) == 1:
+        return [], []
+    groups.sort(key=len, reverse=True)
+    message = (
+        f"The raters form {count(len(groups), 'group')} that share no items, such as "
+        f"{quoted(groups[0], 3)} apart from {quoted(groups[1], 3)}. Nothing shows whether the "
+        "groups agree with each other."
+    )
+    step = "Give some of the same items to raters of every group."
+    return groups, [Finding("separate_groups", (), message, step, 0.0)]

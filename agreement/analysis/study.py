@@ -1,0 +1,82 @@
+"""What every part of a report starts from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from agreement.analysis.coefficients import Choice, estimate, headline_of, natural_distance
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.scale import Scale
+from agreement.stats.arrays import Array
+from agreement.stats.distances import Distance
+from agreement.stats.estimate import Confidence, Estimate
+from agreement.stats.patterns import Patterns
+
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Flag:
+    """What was seen, and what to do about it. A paper prints only the first."""
+
+    computed: ClassVar = ("message",)
+
+    code: str
+    _seen: str
+    _advice: str = ""
+
+    @property
+    def seen(self) -> str:
+        return self._seen
+
+    @property
+    def message(self) -> str:
+        return f"{self._seen} {self._advice}".strip()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something to fix. ``gain`` is roughly what the headline would rise by, and sets the rank."""
+
+    code: str
+    subject: tuple[str, ...]
+    message: str
+    next_step: str
+    gain: float
+
+
+class Study:
+    """One question's counted ratings. Each coefficient is computed once."""
+
+    def __init__(self, whole: Ratings, confidence: Confidence) -> None:
+        self.whole, self.confidence = whole, confidence
+        self.ratings = whole.counted
+        self.patterns: Patterns = self.ratings.patterns
+        self.scale: Scale = self.ratings.scale
+        self.raters = self.ratings.raters
+        self.choice = headline_of(self.scale, len(self.raters))
+        self._estimates: dict[Choice, Estimate] = {}
+
+    def get(self, name: str, weights: str = "unweighted") -> Estimate:
+        choice = Choice(name, weights)
+        if choice not in self._estimates:
+            self._estimates[choice] = estimate(choice, self.ratings, self.confidence)
+        return self._estimates[choice]
+
+    @property
+    def headline(self) -> Estimate:
+        return self.get(self.choice.name, self.choice.weights)
+
+    @cached_property
+    def distance(self) -> Distance:
+        return natural_distance(self.scale)
+
+    @property
+    def categorical(self) -> bool:
+        """Whether there are ratings, each with one of a table of labels."""
+        return bool(len(self.patterns)) and not self.scale.continuous and self.scale.holds is None
+
+    def by_label(self, values: Array) -> dict[str, float]:
+        return dict(zip(self.scale.labels, values.tolist(), strict=True))

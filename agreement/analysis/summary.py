@@ -1,0 +1,174 @@
+"""The report on one question, and on all of a source's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from agreement.analysis import cautions, paradoxes
+from agreement.analysis.batches import Batch, batches
+from agreement.analysis.coefficients import Choice, choices_for, refuse_vast_marginals
+from agreement.analysis.items import Example, contested
+from agreement.analysis.label_sets import SetLabel, set_labels
+from agreement.analysis.labels import Confusion, LabelResult, confusions, label_results, weak_labels
+from agreement.analysis.pair import RaterPair, TwoRaters, rater_pairs, two_raters
+from agreement.analysis.paradoxes import Decomposition
+from agreement.analysis.raters import RaterResult, rater_findings, rater_groups, rater_results
+from agreement.analysis.study import Finding, Flag, Study
+from agreement.errors import InputError
+from agreement.ratings import limits
+from agreement.ratings.labels import WRONG_COLUMN
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.wording import Note, count, quote, quoted
+from agreement.stats.arrays import divide
+from agreement.stats.estimate import Confidence, Estimate
+
+MOST_FINDINGS = 5
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    level: str
+    labels: list[str]
+    n_items: int
+    n_raters: int
+    n_ratings: int
+    headline: Choice
+    coefficients: list[Estimate]
+    marginals: dict[str, dict[str, float]]
+    pooled_marginals: dict[str, float]
+    flags: list[Flag]
+    findings: list[Finding]
+    decomposition: Decomposition | None
+    two_raters: TwoRaters | None
+    pairwise: list[RaterPair]
+    label_agreement: list[LabelResult]
+    label_sets: list[SetLabel]
+    confusions: list[Confusion]
+    raters: list[RaterResult]
+    rater_groups: list[list[str]]
+    by: str | None
+    batches: list[Batch]
+    n_disputed: int
+    contested: list[Example]
+    _study: Study = field(repr=False, compare=False)
+
+    @property
+    def study(self) -> Study:
+        return self._study
+
+    @property
+    def estimate(self) -> Estimate:
+        """The headline coefficient."""
+        return self._study.headline
+
+
+@dataclass(frozen=True)
+class Summary:
+    notes: list[Note]
+    questions: list[Question]
+
+
+def summarise(found: Sequence[Ratings], confidence: Confidence) -> Summary:
+    questions = [question(ratings, confidence) for ratings in found]
+    each = [ratings.counted.notes for ratings in found]
+    common = [note for note in each[0] if all(note in notes for notes in each)]
+    own = [
+        replace(note, message=f"{quote(ratings.name)}: {note.message}")
+        for ratings, notes in zip(found, each, strict=True)
+        for note in notes
+        if note not in common
+    ]
+    return Summary(common + own, questions)
+
+
+def need_two_raters(ratings: Ratings) -> None:
+    names = [ratings.raters[j] for j in ratings.people if ratings.patterns.rater_counts[j]]
+    if not ratings.patterns.size.any():
+        reasons = " ".join(note.message for note in ratings.notes if note.count)
+        raise InputError(f"There are no ratings to compare. {reasons}".strip())
+    if ratings.raters and len(names) < 2:
+        only = f"only {quoted(names)} has" if names else "no rater has"
+        raise InputError(f"Agreement needs two raters or more, but {only} ratings.")
+
+
+def refuse_ids(ratings: Ratings) -> None:
+    """Stop where there are about as many labels as items, unless the scale was declared."""
+    scale, n_items = ratings.scale, ratings.patterns.n_items
+    if scale.declared or scale.ordered or scale.holds is not None:
+        return
+    if len(scale) > limits.LABELS or 20 < len(scale) >= 0.9 * n_items:
+        numbers = " If they are scores, add --level interval." * (scale.names is None)
+        raise InputError(
+            f"{count(n_items, 'item')} have {len(scale):,} different labels, such as "
+            f"{quoted(scale.select(np.arange(len(scale)) < 2).labels)}. {WRONG_COLUMN}{numbers} "
+            "If they really are so many classes, add --level nominal."
+        )
+
+
+def question(whole: Ratings, confidence: Confidence) -> Question:
+    study = Study(whole, confidence)
+    ratings, p, scale = study.ratings, study.patterns, study.scale
+    if not scale.continuous:
+        advice = "If these are scores, add --level interval."
+        limits.enforce(len(scale), limits.LABELS, "The number of labels", advice)
+        refuse_vast_marginals(p)
+    categorical = study.categorical
+    labels = label_results(study) if categorical else []
+    sets, flags = set_labels(study)
+    raters, checks = rater_results(study)
+    groups, findings = rater_groups(study)
+    findings += rater_findings(study, raters, MOST_FINDINGS)
+    parts = two = None
+    confused: list[Confusion] = []
+    if categorical:
+        parts = paradoxes.decompose(study)
+        two = two_raters(study) if len(study.raters) == 2 else None
+        flags += paradoxes.prevalence(study, parts, labels) + paradoxes.narrow_range(study)
+        flags += paradoxes.bias_of_two(study, two, parts) if two else checks.bias
+        confused, about_pairs = confusions(study, checks.trusted())
+        named = {label for finding in about_pairs for label in finding.subject}
+        findings += about_pairs + weak_labels(study, labels, named)
+    slices, about_batches = batches(study)
+    n_disputed, worst = contested(study) if len(p) else (0, [])
+    return Question(
+        name=whole.name,
+        level=scale.level,
+        labels=[] if scale.continuous else list(ratings.labels),
+        n_items=ratings.n_items,
+        n_raters=ratings.n_raters,
+        n_ratings=ratings.n_ratings,
+        headline=study.choice,
+        coefficients=[study.get(choice.name, choice.weights) for choice in choices_for(ratings)],
+        marginals=_marginals(study),
+        pooled_marginals={result.label: result.share for result in (*labels, *sets)},
+        flags=cautions.cautions(study) + flags + cautions.few_items(study),
+        findings=sorted(findings + about_batches, key=lambda f: -f.gain)[:MOST_FINDINGS],
+        decomposition=parts,
+        two_raters=two,
+        pairwise=rater_pairs(study) if len(study.raters) > 2 and (categorical or sets) else [],
+        label_agreement=labels,
+        label_sets=sets,
+        confusions=confused,
+        raters=raters,
+        rater_groups=groups,
+        by=ratings.items.by_name or None,
+        batches=slices,
+        n_disputed=n_disputed,
+        contested=worst,
+        _study=study,
+    )
+
+
+def _marginals(study: Study) -> dict[str, dict[str, float]]:
+    p, holds = study.patterns, study.scale.holds
+    if study.scale.continuous or not len(p) or not study.raters:
+        return {}
+    shares = divide(p.marginals if holds is None else p.marginals @ holds, p.rater_counts[:, None])
+    return {
+        name: dict(zip(study.ratings.labels, row, strict=True))
+        for name, row in zip(study.raters, shares.tolist(), strict=True)
+    }

@@ -1,0 +1,219 @@
+"""One coefficient at a time.
+
+Each function takes two sequences of labels, or one frame or 2-D array with one row an item and one
+column a rater, or ``Ratings``, or a path. Two pandas Series are paired by their index.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from agreement.analysis import difference as differences
+from agreement.analysis.cautions import no_shared_label
+from agreement.analysis.coefficients import (
+    ALPHA,
+    NEED_RATERS,
+    WEIGHTS,
+    Choice,
+    estimate_of,
+    rows_for,
+    statistic,
+)
+from agreement.api.options import EstimateOptions, gather, take_confidence
+from agreement.api.sources import ratings_of
+from agreement.errors import InputError, InputWarning
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.scale import LEVELS
+from agreement.ratings.wording import count, quoted
+from agreement.stats.estimate import Confidence, Estimate, Method
+from agreement.stats.icc import FORMS
+
+# With no report to carry them, these notes become warnings.
+WARNED = {
+    "merged_spellings",
+    "merged_raters",
+    "decimal_commas",
+    "looks_transposed",
+    "looks_like_table",
+}
+WARNED |= {"repeated_ratings", "no_rater", "unused_map"}
+SET_LEVELS = ("masi", "jaccard")
+
+
+def _estimate(
+    name: str, weights: Any, first: Any, second: Any, given: Mapping[str, Any]
+) -> Estimate:
+    options = gather(given, EstimateOptions)
+    confidence = take_confidence(options)
+    if name == ALPHA:
+        weights = options.get("level")
+        if weights in SET_LEVELS or (isinstance(first, Ratings) and weights in LEVELS):
+            del options["level"]
+    whole = ratings_of(first, second, options)
+    ratings = whole.counted
+    _check(name, whole)
+    custom = None
+    if name == ALPHA:
+        weights = weights or ("masi" if ratings.scale.members else ratings.scale.level)
+    elif weights is None:
+        weights = "unweighted"
+    elif not isinstance(weights, str):
+        weights, custom = "custom", weights
+    elif name != "icc" and weights not in WEIGHTS:
+        raise InputError(f"weights must be one of {quoted(WEIGHTS)}, or a matrix; got {weights!r}.")
+    choice, p = Choice(name, weights), ratings.patterns
+    rows = rows_for(choice, p)
+    items = ratings.items if rows is p else ratings.items.moved(p.pooling[1])
+    estimate = estimate_of(
+        choice, statistic(choice, rows, ratings.scale, custom), confidence, items
+    )
+    messages = [note.message for note in ratings.notes if note.code in WARNED]
+    if ratings.scale.scores is None:
+        messages += [flag.message for flag in no_shared_label(ratings)]
+    if name == "icc" and estimate.n_items < ratings.n_items:
+        lost = count(ratings.n_items - estimate.n_items, "item")
+        messages.append(f"ICC({weights}) left out {lost} that not every rater scored.")
+    for message in messages:
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return estimate
+
+
+def _check(name: str, whole: Ratings) -> None:
+    if len(whole.people) == 1:
+        raise InputError("Agreement needs two raters or more, but there is one column of ratings.")
+    if name in NEED_RATERS and not whole.raters:
+        raise InputError(
+            f"{name} needs to know who gave which label, and votes per label do not say. "
+            "Use fleiss_kappa or krippendorff_alpha."
+        )
+    if name == "mcc" and len(whole.counted.raters) > 2:
+        raise InputError(f"mcc is for two raters, but there are {quoted(whole.counted.raters)}.")
+    if whole.scale.members and name not in (ALPHA, "observed_agreement"):
+        raise InputError(
+            "These are label sets. Use krippendorff_alpha, or report() for each label's κ."
+        )
+
+
+def observed_agreement(
+    a: Any, b: Any = None, *, weights: Any = None, **options: Unpack[EstimateOptions]
+) -> Estimate:
+    """The share of pairs of ratings that agree, averaged over items.
+
+    >>> observed_agreement(["x", "x", "y", "y"], ["x", "y", "y", "y"]).value
+    0.75
+    """
+    return _estimate("observed_agreement", weights, a, b, options)
+
+
+def cohen_kappa(
+    a: Any, b: Any = None, *, weights: Any = None, **options: Unpack[EstimateOptions]
+) -> Estimate:
+    """(observed − chance) / (1 − chance), with chance from each rater's own marginals.
+
+    Cohen (1960, 1968); for more than two raters, Conger (1980). ``weights`` is "linear",
+    "quadratic" or a matrix. Numbers are weighted by value, and words by ``order``.
+
+    >>> cohen_kappa(["x", "x", "y", "y"], ["x", "y", "y", "y"]).value
+    0.5
+    >>> a, b = ["low", "mid", "high", "high"], ["low", "high", "high", "mid"]
+    >>> round(cohen_kappa(a, b, weights="linear", order=["low", "mid", "high"]).value, 3)
+    0.429
+    """
+    return _estimate("cohen_kappa", weights, a, b, options)
+
+
+def fleiss_kappa(
+    a: Any, b: Any = None, *, weights: Any = None, **options: Unpack[EstimateOptions]
+) -> Estimate:
+    """κ with chance from the pooled marginals: Fleiss (1971), or Scott's π for two raters.
+
+    >>> round(fleiss_kappa([["x", "x", "x"], ["x", "y", None], ["y", "y", "y"]]).value, 3)
+    0.333
+    """
+    return _estimate("fleiss_kappa", weights, a, b, options)
+
+
+def gwet_ac1(
+    a: Any, b: Any = None, *, weights: Any = None, **options: Unpack[EstimateOptions]
+) -> Estimate:
+    """κ with chance Σ π(1 − π) / (q − 1) over the q labels of the scale; AC2 when weighted.
+
+    >>> round(gwet_ac1(Ratings.from_table([[85, 5], [5, 5]])).value, 3)
+    0.878
+    """
+    return _estimate("gwet_ac1", weights, a, b, options)
+
+
+def brennan_prediger(
+    a: Any, b: Any = None, *, weights: Any = None, **options: Unpack[EstimateOptions]
+) -> Estimate:
+    """κ with chance 1 / q over the q labels of the scale. For two raters this is the PABAK.
+
+    >>> round(brennan_prediger(Ratings.from_table([[85, 5], [5, 5]])).value, 3)
+    0.8
+    """
+    return _estimate("brennan_prediger", weights, a, b, options)
+
+
+def krippendorff_alpha(a: Any, b: Any = None, **options: Unpack[EstimateOptions]) -> Estimate:
+    """1 − observed / expected disagreement, for any number of raters and with gaps.
+
+    ``level`` is "nominal", "ordinal", "interval" or "ratio", or for label sets "masi" or
+    "jaccard". Unless given, it follows the scale.
+
+    >>> round(krippendorff_alpha([1, 1, 1, 1, 2, 3], [1, 1, 1, 2, 3, 3], level="ordinal").value, 3)
+    0.784
+    """
+    return _estimate(ALPHA, None, a, b, options)
+
+
+def mcc(a: Any, b: Any = None, **options: Unpack[EstimateOptions]) -> Estimate:
+    """Matthews's correlation of two raters, for any number of labels (Gorodkin 2004).
+
+    >>> round(mcc(Ratings.from_table([[80, 10], [0, 10]])).value, 3)
+    0.667
+    """
+    return _estimate("mcc", None, a, b, options)
+
+
+def icc(a: Any, b: Any = None, *, form: str, **options: Unpack[EstimateOptions]) -> Estimate:
+    """An intraclass correlation of Shrout and Fleiss (1979), with its F interval.
+
+    ``form`` is the model and the unit. Models: 1, other raters for each item; 2, absolute
+    agreement of the same raters; 3, their consistency. Units: 1, one rater; k, the raters' mean.
+
+    >>> round(icc([1, 2, 3, 4], [2, 3, 4, 5], form="2,1").value, 3)
+    0.769
+    """
+    parts = form if isinstance(form, tuple) else str(form).lower().removeprefix("icc")
+    found = [char for char in "".join(map(str, parts)) if char.isalnum()]
+    found += ["1"] * (len(found) == 1 and str(form).lower().startswith("icc"))
+    if ",".join(found) not in FORMS:
+        raise InputError(f"form must be one of {quoted(FORMS)}; got {form!r}.")
+    return _estimate("icc", ",".join(found), a, b, options)
+
+
+def difference(
+    first: Estimate,
+    second: Estimate,
+    *,
+    paired: bool,
+    confidence_level: float | None = None,
+    interval: Method | None = None,
+) -> Estimate:
+    """``first − second``, with its interval.
+
+    ``paired=True`` is for the same items, matched by id or index, or else by position.
+    ``paired=False`` is for separate samples, such as before and after a change of guideline.
+
+    >>> before = cohen_kappa(Ratings.from_table([[35, 15], [15, 35]]))
+    >>> after = cohen_kappa(Ratings.from_table([[45, 5], [5, 45]]))
+    >>> gain = difference(after, before, paired=False)
+    >>> round(gain.value, 2), gain.ci[0] > 0
+    (0.4, True)
+    """
+    own = getattr(first, "confidence", Confidence())
+    level = own.level if confidence_level is None else confidence_level
+    return differences.difference(first, second, paired, Confidence(level, interval or own.method))

@@ -1,0 +1,180 @@
+"""The jobs: read, report, compare, judge and plan."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, Unpack
+
+from agreement.analysis import plan as planning
+from agreement.analysis import verdicts
+from agreement.analysis.judges import judge_all
+from agreement.analysis.models import compare_models
+from agreement.analysis.scores import compare_scores
+from agreement.analysis.study import Study
+from agreement.analysis.summary import need_two_raters, refuse_ids, summarise
+from agreement.analysis.thresholds import Costs
+from agreement.api.options import (
+    CompareOptions,
+    JudgeOptions,
+    PlanOptions,
+    ReadOptions,
+    ReportOptions,
+    gather,
+    take_confidence,
+)
+from agreement.api.results import Comparison, Judgement, Plan, Report
+from agreement.api.sources import one_question, questions_of
+from agreement.errors import InputError
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.rules import Rules, texts
+from agreement.ratings.spelling import text_of
+from agreement.stats.estimate import Estimate
+
+
+class _Job:
+    """What the jobs share. ``options`` is left with those that say how to read."""
+
+    def __init__(self, given: Mapping[str, Any], kind: type) -> None:
+        self.options = gather(given, kind)
+        self.scheme = [Path(given["scheme"]).resolve()] if given.get("scheme") else []
+        self.confidence = take_confidence(self.options)
+        self.floor, self.on = self.options.pop("fail_under", None), self.options.pop("gate", None)
+        if self.on and self.floor is None:
+            raise InputError("--gate says what --fail-under applies to; give --fail-under too.")
+
+    def check(self, ratings: Ratings) -> Ratings:
+        if "level" not in self.options:
+            refuse_ids(ratings)
+        return ratings
+
+    def inputs(self, found: Sequence[Ratings]) -> list[Path]:
+        return [*self.scheme, *found[0].sources]
+
+    def gate(self, headlines: Mapping[str, Estimate]) -> verdicts.Gate | None:
+        return (
+            None
+            if self.floor is None
+            else verdicts.gate(headlines, self.floor, self.on or "estimate")
+        )
+
+
+def read(source: Any = None, **options: Unpack[ReadOptions]) -> Ratings:
+    """One question's ratings from files, a frame or an array, cleaned and coded once.
+
+    >>> read({"ana": ["yes", "no", "no"], "ben": ["Yes", "no", "yes"]})
+    Ratings(3 items, 2 raters, 2 labels)
+    """
+    return one_question(source, gather(options, ReadOptions))
+
+
+def report(source: Any = None, **options: Unpack[ReportOptions]) -> Report:
+    """How far the raters agree, what threatens that number, and what to fix.
+
+    >>> result = report(table=[[85, 5], [5, 5]], labels=["yes", "no"])
+    >>> round(result.headline.value, 3), result.flags[0].code
+    (0.444, 'prevalence_paradox')
+    """
+    job = _Job(options, ReportOptions)
+    scale = job.options.pop("verbal", None)
+    found = [job.check(ratings) for ratings in questions_of(source, job.options)]
+    if not any(ratings.n_items for ratings in found):
+        need_two_raters(found[0])
+    summary = summarise(found, job.confidence)
+    headlines = {q.name: q.estimate for q in summary.questions}
+    verbal = {name: verdicts.in_words(e, scale) for name, e in headlines.items()} if scale else {}
+    return Report(summary, found, job.inputs(found), job.gate(headlines), verbal)
+
+
+def compare(source: Any = None, **options: Unpack[CompareOptions]) -> Comparison:
+    """Models against each other and, with ``truth``, against the truth.
+
+    >>> answers = {"gold": [1, 1, 0, 0], "a": [1, 1, 0, 1], "b": [1, 0, 0, 1]}
+    >>> [model.measures["accuracy"].value for model in compare(answers, truth="gold").result.models]
+    [0.75, 0.5]
+    """
+    job = _Job(options, CompareOptions)
+    own = job.options
+    positive = text_of(own.pop("positive")) if "positive" in own else None
+    costs = Costs.parse(own.pop("cost")) if "cost" in own else None
+    if own.pop("by", None) and options.get("by"):
+        raise InputError("compare has no --by. Select a slice with --where.")
+    labelled: Ratings | None
+    if "scores" in own:
+        if "truth" not in own or "raters" in own:
+            raise InputError(
+                "--scores names the models' columns in place of --raters, and needs --truth."
+            )
+        # The rules on labels are for the truth; the scores are plain numbers.
+        rules = {f.name: own.pop(f.name) for f in fields(Rules) if f.name in own}
+        shared = {name: rules[name] for name in ("missing", "duplicates") if name in rules}
+        roles = {"raters": own.pop("scores"), "by": own.pop("truth"), "level": "interval"}
+        ratings = one_question(source, own | shared | roles)
+        result, labelled = compare_scores(
+            ratings, Rules.parse(rules), job.confidence, positive, costs
+        )
+    else:
+        labelled = ratings = job.check(one_question(source, own))
+        result = compare_models(ratings, job.confidence, positive, costs)
+    headlines = {model.name: model.measures["cohen_kappa"] for model in result.models}
+    headlines = headlines or {q.name: q.estimate for q in result.questions}
+    if job.floor is not None and not headlines:
+        raise InputError("--fail-under needs labels or probabilities; these scores are neither.")
+    return Comparison(
+        result, [labelled] if labelled else [], job.inputs([ratings]), job.gate(headlines)
+    )
+
+
+def judge(source: Any = None, **options: Unpack[JudgeOptions]) -> Judgement:
+    """Whether the model in ``judge`` can stand in for one of the other, human, raters.
+
+    >>> people = ["ok"] * 48 + ["bad"] * 2
+    >>> judge({"ana": people, "ben": people, "gpt": ["ok"] * 50}, judge="gpt").passed
+    False
+    """
+    job = _Job(options, JudgeOptions)
+    epsilon = job.options.pop("epsilon", 0.1)
+    if not job.options.get("judge"):
+        raise InputError("Name the model's column, file or rater with --judge.")
+    if job.options.pop("by", None) and options.get("by"):
+        raise InputError("judge has no --by. Select a slice with --where.")
+    ratings = job.check(one_question(source, job.options))
+    result = judge_all(ratings, job.confidence, epsilon)
+    gate = job.gate({one.name: one.judge_human for one in result.judges})
+    everyone = ratings.only([j for j, name in enumerate(ratings.raters) if name != ratings.truth])
+    return Judgement(result, [everyone], job.inputs([ratings]), gate)
+
+
+def plan(pilot: Any = None, **options: Unpack[PlanOptions]) -> Plan:
+    """How many items give an interval of this ``width``, or show a value above ``floor``.
+
+    From a pilot, or from an expected ``kappa``, the labels' ``shares`` and ``raters_per_item``.
+
+    >>> plan(kappa=0.6, width=0.1).n_items  # (2 × 1.96 / 0.1)² × (1 − 0.6²)
+    984
+    """
+    job = _Job(options, PlanOptions)
+    own = job.options
+    width, floor = own.pop("width", None), own.pop("floor", None)
+    power = own.pop("power", None if floor is None else 0.8)
+    goal = planning.Goal(width, floor, power, job.confidence.level)
+    guess = {name: own.pop(name) for name in ("kappa", "shares", "raters_per_item") if name in own}
+    if pilot is not None or "table" in own:
+        if guess:
+            raise InputError("A pilot takes the place of --kappa, --shares and --raters-per-item.")
+        ratings = job.check(one_question(pilot, own))
+        need_two_raters(ratings)
+        return Plan(
+            planning.from_pilot(Study(ratings, job.confidence), goal), (), job.inputs([ratings])
+        )
+    if "kappa" not in guess:
+        raise InputError("Give the κ that you expect with --kappa, or a pilot file.")
+    try:
+        shares = [float(share) for share in texts(guess.get("shares", "0.5,0.5"), commas=True)]
+        raters = int(guess.get("raters_per_item", 2))
+    except (TypeError, ValueError):
+        raise InputError(
+            "--shares and --raters-per-item take numbers, as in --shares 0.9,0.1."
+        ) from None
+    return Plan(planning.from_guess(guess["kappa"], shares, raters, goal), (), job.scheme)

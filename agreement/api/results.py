@@ -1,0 +1,290 @@
+"""Results with their ways to be shown and saved."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from agreement.analysis import judges, models, plan, summary
+from agreement.analysis.items import item_frame
+from agreement.analysis.study import Flag
+from agreement.analysis.verdicts import Gate
+from agreement.api import saving
+from agreement.errors import InputError
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.wording import Note, quoted
+from agreement.render import comparison, data, judgement, latex, markdown, report, spreadsheet, text
+from agreement.render import plan as plan_blocks
+from agreement.render.document import Block, Medium, Paragraph
+from agreement.stats.estimate import Estimate
+from agreement.version import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+R = TypeVar("R", summary.Summary, models.Comparison, judges.Judgement, plan.Plan)
+Where = str | PathLike[str]
+
+
+def _frame(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(list(rows))
+
+
+@dataclass(frozen=True, repr=False)
+class Result(ABC, Generic[R]):
+    """``result`` holds the figures. ``gate`` is None unless ``fail_under`` was given."""
+
+    result: R
+    ratings: Sequence[Ratings] = ()
+    inputs: Sequence[Path] = ()
+    gate: Gate | None = None
+
+    @abstractmethod
+    def _blocks(self, medium: Medium) -> list[Block]: ...
+
+    @abstractmethod
+    def to_frame(self) -> pd.DataFrame:
+        """The main figures, one a row."""
+
+    @property
+    def notes(self) -> list[Note]:
+        return self.result.notes
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same strict JSON as ``--format json``."""
+        head = {"schema_version": data.SCHEMA_VERSION, "version": __version__}
+        return head | data.plain(self.result) | {"gate": data.plain(self.gate)}
+
+    def _document(self, medium: Medium) -> list[Block]:
+        blocks = self._blocks(medium)
+        if self.gate and medium is not Medium.PAPER:
+            blocks.insert(1, Paragraph(self.gate.message, "answer"))
+        return blocks
+
+    def render(self, format: str = "text", *, colour: bool = False) -> str:
+        """As "text", "json", "markdown", "html" or "latex"."""
+        format = saving.format_of(None, format)
+        if format == "json":
+            return data.as_json(self.to_dict())
+        if format == "text":
+            return text.write(self._document(Medium.TERMINAL), colour)
+        if format == "html":
+            from agreement.render import html
+
+            return html.write(self._document(Medium.PAGE))
+        return (latex if format == "latex" else markdown).write(self._document(Medium.PAPER))
+
+    def save(
+        self, path: Where | None = None, *, format: str | None = None, disputes: Where | None = None
+    ) -> None:
+        """Write the result in the format that the name ends in, the review queue, or both."""
+        files = {}
+        if path is not None:
+            files[Path(path)] = f"{self.render(saving.format_of(Path(path), format))}\n".encode()
+        if disputes is not None:
+            kind, frame = saving.sheet_kind(Path(disputes)), self.disputes()
+            if any(other.resolve() == Path(disputes).resolve() for other in files):
+                raise InputError("The report and the review queue need files of their own.")
+            separator = "\t" if kind == ".tsv" else ","
+            sheet = (
+                spreadsheet.as_workbook(frame)
+                if kind == ".xlsx"
+                else spreadsheet.as_csv(frame, separator)
+            )
+            files[Path(disputes)] = sheet
+        saving.write_all(files, self.inputs)
+
+    def disputes(self) -> pd.DataFrame:
+        """The review queue: the items with any disagreement, the most contested first."""
+        return self._items(disputed_only=True)
+
+    def _items(self, *, disputed_only: bool) -> pd.DataFrame:
+        import pandas as pd
+
+        if not self.ratings:
+            raise InputError("This result has no labels to list by item.")
+        suggest = isinstance(self, Report)
+        frames = [
+            item_frame(one, disputed_only=disputed_only, suggest=suggest) for one in self.ratings
+        ]
+        if len(frames) > 1:
+            for one, frame in zip(self.ratings, frames, strict=True):
+                frame.insert(0, "question", one.name)
+        joined = pd.concat(frames).sort_values("disagreement", ascending=False, kind="stable")
+        return joined.reset_index(drop=True)
+
+    def __repr__(self) -> str:
+        return self.render()
+
+    def _repr_html_(self) -> str:
+        from agreement.render import html
+
+        return html.write(self._document(Medium.PAGE), whole_page=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Result[summary.Summary]):
+    """What ``report`` returns."""
+
+    verbal: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def questions(self) -> list[summary.Question]:
+        return self.result.questions
+
+    @cached_property
+    def question(self) -> summary.Question:
+        """The only question."""
+        if len(self.questions) > 1:
+            names = quoted(q.name for q in self.questions)
+            raise InputError(f"The report has the questions {names}. Take one of .questions.")
+        return self.questions[0]
+
+    @property
+    def headline(self) -> Estimate:
+        return self.question.estimate
+
+    @property
+    def flags(self) -> list[Flag]:
+        return [flag for q in self.questions for flag in q.flags]
+
+    def _blocks(self, medium: Medium) -> list[Block]:
+        return report.blocks(self.result, medium, self.verbal)
+
+    def to_dict(self) -> dict[str, Any]:
+        whole = super().to_dict()
+        for q in whole["questions"]:
+            q["verbal"] = self.verbal.get(q["name"])
+        return whole
+
+    def _rows(
+        self,
+        part: Callable[[summary.Question], Iterable[Any]],
+        row: Callable[[Any], Any] = data.row,
+    ) -> pd.DataFrame:
+        return _frame({"question": q.name, **row(one)} for q in self.questions for one in part(q))
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each question, coefficient and weighting."""
+        return self._rows(lambda q: q.coefficients, data.estimate_row)
+
+    def findings(self) -> pd.DataFrame:
+        """What to fix, in order."""
+        return self._rows(lambda q: q.findings)
+
+    def labels(self) -> pd.DataFrame:
+        """Each label's share, and the agreement on it."""
+        return self._rows(lambda q: [*q.label_agreement, *q.label_sets])
+
+    def confusions(self) -> pd.DataFrame:
+        """The pairs of labels most confused."""
+        return self._rows(lambda q: q.confusions)
+
+    def marginals(self) -> pd.DataFrame:
+        """Each rater's share of each label."""
+        return _frame(
+            {"question": q.name, "rater": rater, "label": label, "share": share}
+            for q in self.questions
+            for rater, shares in q.marginals.items()
+            for label, share in shares.items()
+        )
+
+    def raters(self) -> pd.DataFrame:
+        """Each rater's figures and flags."""
+        return self._rows(lambda q: q.raters)
+
+    def pairwise(self) -> pd.DataFrame:
+        """κ of each pair of raters, with the items that they share."""
+        return self._rows(lambda q: q.pairwise)
+
+    def batches(self) -> pd.DataFrame:
+        """The slices of ``by``, and how each differs from the rest."""
+        return self._rows(lambda q: q.batches)
+
+    def items(self) -> pd.DataFrame:
+        """Every rated item with its votes and a suggested label."""
+        return self._items(disputed_only=False)
+
+
+class Comparison(Result[models.Comparison]):
+    """What ``compare`` returns."""
+
+    def _blocks(self, medium: Medium) -> list[Block]:
+        return comparison.blocks(self.result, medium)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each model and measure; without a truth, the models' agreement."""
+        found = self.result
+        if found.truth is None:
+            return _frame(map(data.estimate_row, found.questions[0].coefficients))
+        if found.baseline is None:
+            return _frame(
+                {"model": s.model, **data.row(s.cross_validated)} for s in found.thresholds
+            )
+        return _frame(
+            {"model": model.name, **data.estimate_row(estimate)}
+            for model in (*found.models, found.baseline)
+            for estimate in model.measures.values()
+        )
+
+    def differences(self) -> pd.DataFrame:
+        """One row for each pair of models and measure."""
+        return _frame(
+            {"first": pair.models[0], "second": pair.models[1], **data.estimate_row(estimate)}
+            | {"p_value": pair.p_value, "p_holm": pair.p_holm, "better": pair.better}
+            for pair in self.result.pairs
+            for estimate in pair.differences.values()
+        )
+
+    def thresholds(self) -> pd.DataFrame:
+        """Counts, κ, MCC and cost of each model at every threshold."""
+        import pandas as pd
+
+        if not self.result.thresholds:
+            raise InputError("Thresholds need scores=.")
+        frames = (pd.DataFrame({"model": s.model, **s.columns()}) for s in self.result.thresholds)
+        return pd.concat(frames, ignore_index=True)
+
+
+class Judgement(Result[judges.Judgement]):
+    """What ``judge`` returns."""
+
+    @property
+    def passed(self) -> bool:
+        """Whether every judge can stand in for a human rater."""
+        return all(judge.passed for judge in self.result.judges)
+
+    def _blocks(self, medium: Medium) -> list[Block]:
+        return judgement.blocks(self.result, medium)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a judge."""
+        return _frame(
+            data.row(judge)
+            | {"alt_test": judge.alt_test.passed, "winning_rate": judge.alt_test.winning_rate}
+            for judge in self.result.judges
+        )
+
+
+class Plan(Result[plan.Plan]):
+    """What ``plan`` returns."""
+
+    @property
+    def n_items(self) -> int:
+        return self.result.n_items
+
+    def _blocks(self, medium: Medium) -> list[Block]:
+        return plan_blocks.blocks(self.result)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row."""
+        return _frame(
+            [{"n_items": self.n_items, "n_more": self.result.n_more, **data.row(self.result.goal)}]
+        )

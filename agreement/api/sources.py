@@ -1,0 +1,94 @@
+"""From whatever a caller passes to Ratings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Set
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from agreement.errors import InputError
+from agreement.ratings.column import Column
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.rules import Rules, texts
+from agreement.ratings.wide import from_columns
+from agreement.ratings.wording import quoted
+
+
+def questions_of(source: Any, options: dict[str, Any], *, plain: bool = False) -> list[Ratings]:
+    options = dict(options)
+    if "table" in options:
+        if source is not None:
+            raise InputError("Give a file or --table, not both.")
+        return [Ratings.from_table(options.pop("table"), **options)]
+    if source is None:
+        raise InputError('Give a file of ratings, or a typed table such as --table "85,5;5,5".')
+    if isinstance(source, Ratings):
+        ratings = source.marking(options.pop("truth", None), texts(options.pop("judge", ())))
+        return [ratings.rescaled(Rules.parse(options)) if options else ratings]
+    from agreement.io.options import Options
+    from agreement.io.read import read_questions
+
+    return read_questions(source, Options.parse(options), plain=plain)
+
+
+def one_question(source: Any, options: dict[str, Any], *, plain: bool = False) -> Ratings:
+    found = questions_of(source, options, plain=plain)
+    if len(found) > 1:
+        raise InputError(
+            f"This takes one question, but there are {quoted(one.name for one in found)}. "
+            "Choose with --label or --where."
+        )
+    return found[0]
+
+
+def ratings_of(first: Any, second: Any, options: dict[str, Any]) -> Ratings:
+    """From two sequences, or from one source. ``cluster`` may hold one value an item."""
+    cluster = None if isinstance(options.get("cluster"), str) else options.pop("cluster", None)
+    if second is None:
+        ratings = one_question(first, options, plain=True)
+    else:
+        ratings = _two_sequences(first, second, Rules.parse(options))
+    if cluster is None:
+        return ratings
+    index = ratings.items.rows
+    if hasattr(cluster, "reindex") and hasattr(first, "reindex"):
+        index = first.index if second is None else index
+        cluster = cluster if cluster.index.equals(index) else cluster.reindex(index)
+    if ratings.items.freq is not None or len(cluster) != len(ratings.items.pattern):
+        raise InputError("cluster needs one value for each item, or the name of a column.")
+    return ratings.clustered(Column.of(cluster))
+
+
+def _two_sequences(first: Any, second: Any, rules: Rules) -> Ratings:
+    for side in (first, second):
+        flat = getattr(side, "ndim", 1) == 1 and np.iterable(side)
+        if not flat or isinstance(side, str | bytes | Mapping | Set):
+            raise InputError(
+                f"Two arguments must each be a sequence with one label an item; got a "
+                f"{type(side).__name__}{' of several dimensions' * hasattr(side, 'ndim')}."
+            )
+    index = None
+    if hasattr(first, "align") and hasattr(second, "align"):
+        if not first.index.equals(second.index):
+            if not (first.index.is_unique and second.index.is_unique):
+                raise InputError(
+                    "Series are paired by their index, but these indexes differ and have repeats. "
+                    "To pair by position, pass .to_numpy()."
+                )
+            first, second = first.align(second)
+        index = first.index
+    columns = {"rater 1": Column.of(first), "rater 2": Column.of(second)}
+    lengths = [len(column) for column in columns.values()]
+    if lengths[0] != lengths[1]:
+        raise InputError(
+            f"The two sequences differ in length: {lengths[0]:,} and {lengths[1]:,}. "
+            "Each needs one entry for every item, with None where it was not rated."
+        )
+    if not lengths[0]:
+        raise InputError("The two sequences are empty.")
+    ratings = from_columns(
+        columns, rules, lambda row: f"row {row if index is None else index[row]}"
+    )
+    return ratings if index is None else replace(ratings, items=replace(ratings.items, rows=index))

@@ -1,0 +1,184 @@
+"""The command: options in, exit code out. 1 is a failed gate, and 2 is bad input."""
+
+import inspect
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import agreement
+from agreement.errors import InputError
+from agreement.ratings.wording import visible
+
+# name: (type, what the value is, help)
+Specs = dict[str, tuple[Any, str, str]]
+COLUMNS: Specs = {
+    "item": (list[str], "COL", "Item ids; repeat it for a key of several columns."),
+    "rater": (str, "COL", "Long layout: who rated. 'file' makes each file one rater."),
+    "label": (list[str], "COL", "Long layout: the labels; repeat it for several questions."),
+    "question": (str, "COL", "Long layout: which question a row answers."),
+    "raters": (str, "A,B,C", "Wide layout: one column for each rater or model."),
+    "counts": (str, "A,B,C", "Columns of votes per label."),
+    "table": (str, "85,5;5,5", "A typed table of two raters, the first in the rows."),
+    "cluster": (str, "COL", "Items that were sampled together, such as a document's."),
+    "where": (list[str], "COL=VALUE", "Use only these rows; repeatable."),
+}
+LABELS: Specs = {
+    "labels": (str, "a,b,c", "The declared labels, unordered."),
+    "order": (str, "low,mid,high", "The declared labels, from lowest to highest."),
+    "level": (str, "LEVEL", "nominal, ordinal, interval or ratio."),
+    "missing": (list[str], "X", "X means not rated; repeatable."),
+    "keep": (list[str], "X", "X is a real label; repeatable."),
+    "map": (list[str], "OLD=NEW", "Rename or merge labels; repeatable."),
+    "split": (str, "SEP", "Cells hold several labels, with SEP between them."),
+    "duplicates": (str, "first|last", "Which of one rater's conflicting ratings counts."),
+}
+FILES: Specs = {
+    "sheet": (list[str], "NAME", "A workbook's sheet; repeatable."),
+    "encoding": (str, "NAME", "Of text files, if not UTF-8."),
+    "scheme": (str, "FILE", "A TOML file of these options."),
+}
+OUTPUT: Specs = {
+    "format": (str, "FORMAT", "text, json, markdown, html or latex."),
+    "output": (Path, "FILE", "Write here, in the format that the name ends in."),
+    "confidence_level": (float, "0.95", "The level of the intervals."),
+}
+CHECKS: Specs = {
+    "interval": (str, "METHOD", "bootstrap (the default), or wald for estimate ± t·SE."),
+    "disputes": (Path, "FILE", "Write the disputed items as .csv, .tsv or .xlsx."),
+    "text": (str, "COL", "The items' text, for examples and disputes."),
+    "fail_under": (float, "X", "Exit with 1 if the headline is below X or undefined."),
+    "gate": (str, "estimate|lower", "What --fail-under applies to."),
+}
+TRUTH: Specs = {"truth": (str, "COL", "Gold labels: a column, a rater or a file.")}
+COMMANDS: dict[str, tuple[str, Specs]] = {
+    "report": (
+        "How far the raters agree, what threatens that number, and what to fix.",
+        {
+            "by": (str, "COL", "Set batches or slices side by side."),
+            **TRUTH,
+            "verbal": (str, "SCALE", "Also in words: landis-koch or krippendorff."),
+        },
+    ),
+    "compare": (
+        "Compare models with each other and with the truth.",
+        {
+            **TRUTH,
+            "positive": (str, "LABEL", "The class that F1, scores and costs are about."),
+            "scores": (str, "A,B", "Columns that hold the models' scores, not labels."),
+            "cost": (str, "fn=10,fp=1", "What a false negative and a false positive cost."),
+        },
+    ),
+    "judge": (
+        "Can this model stand in for a human rater?",
+        {
+            "judge": (list[str], "COL", "The model's column, rater or file; repeatable."),
+            "epsilon": (float, "0.1", "How far the model may trail a person, for its lower cost."),
+        },
+    ),
+    "plan": (
+        "How many items to label, from a pilot file or from --kappa.",
+        {
+            "width": (float, "0.2", "Goal: an interval this wide, from end to end."),
+            "floor": (float, "0.6", "Goal: an interval that lies above this."),
+            "power": (float, "0.8", "The chance of clearing --floor."),
+            "kappa": (float, "0.7", "The κ that you expect."),
+            "shares": (str, "0.9,0.1", "The labels' shares; two even labels unless given."),
+            "raters_per_item": (int, "2", "Ratings of each item."),
+        },
+    ),
+}
+
+app = typer.Typer(
+    help="Inter-annotator agreement: κ beside observed agreement, with its paradoxes explained.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _run(job: str, files: list[Path] | None, options: dict[str, Any]) -> None:
+    from agreement.api import saving
+
+    output, disputes = options.pop("output"), options.pop("disputes", None)
+    output = None if str(output) == "-" else output
+    format = saving.format_of(output, options.pop("format"))
+    if disputes:
+        saving.sheet_kind(disputes)
+    result = getattr(agreement, job)(files or None, **{n: v for n, v in options.items() if v != []})
+    result.save(output, format=format, disputes=disputes)
+    if output is None:
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")
+        typer.echo(
+            result.render(format, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
+        )
+    for path in filter(None, (output, disputes)):
+        typer.echo(f"Wrote {visible(str(path))}", err=True)
+    if result.gate and not result.gate.passed:
+        typer.echo(visible(result.gate.message), err=True)
+        raise typer.Exit(1)
+
+
+def _register(job: str, summary: str, own: Specs) -> None:
+    def command(files: list[Path] | None = None, **options: Any) -> None:
+        try:
+            _run(job, files, options)
+        except InputError as error:
+            lines = (visible(line) for line in str(error).split("\n  "))
+            typer.echo("Error: " + "\n  ".join(lines), err=True)
+            raise typer.Exit(2) from None
+
+    def parameter(name: str, kind: Any, info: Any) -> inspect.Parameter:
+        annotation = Annotated[kind | None, info]
+        return inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+        )
+
+    source = typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")
+    parameters = [parameter("files", list[Path], source)]
+    results = OUTPUT if job == "plan" else OUTPUT | CHECKS
+    panels = {
+        job.capitalize(): own,
+        "Columns": COLUMNS,
+        "Labels": LABELS,
+        "Files": FILES,
+        "Results": results,
+    }
+    for panel, specs in panels.items():
+        for name, (kind, value, text) in specs.items():
+            flags = [f"--{name.replace('_', '-')}", *["-o"] * (name == "output")]
+            option = typer.Option(*flags, metavar=value, help=text, rich_help_panel=panel)
+            parameters.append(parameter(name, kind, option))
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {one.name: one.annotation for one in parameters}
+    app.command(job, help=summary)(command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"agreement-toolkit {agreement.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Holds --version."""
+
+
+for _job, (_summary, _own) in COMMANDS.items():
+    _register(_job, _summary, _own)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="agreement")

@@ -1,0 +1,1 @@
+"""Files, frames and tools' exports in; Ratings out."""

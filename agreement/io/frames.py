@@ -1,0 +1,100 @@
+"""Tables from what is already in memory: frames, arrays and lists."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from agreement.errors import InputError
+from agreement.io.records import from_objects
+from agreement.io.table import Table
+from agreement.ratings.wording import Note, count
+
+NAME = "the data"
+
+
+def library_of(value: Any) -> str:
+    return type(value).__module__.partition(".")[0].lstrip("_")
+
+
+def is_array(source: Any) -> bool:
+    """Whether this is bare rows of ratings, with no column names."""
+    if isinstance(source, list | tuple):
+        return not any(isinstance(row, Mapping | str) for row in source[:1])
+    return isinstance(source, np.ndarray) and source.dtype.names is None
+
+
+def from_memory(source: Any) -> Table:
+    if is_array(source):
+        return _from_array(source)
+    if isinstance(source, np.ndarray):
+        names = source.dtype.names or ()
+        return Table.of(NAME, names, [source[name] for name in names])
+    if isinstance(source, Mapping) and any(library_of(one) == "pandas" for one in source.values()):
+        import pandas as pd
+
+        try:
+            source = pd.DataFrame(source)
+        except ValueError as error:
+            raise InputError(f"These Series cannot be paired by their index: {error}.") from None
+    if isinstance(source, Mapping | list | tuple):
+        return from_objects(NAME, dict(source) if isinstance(source, Mapping) else list(source))
+    if library_of(source) == "pandas" and source.ndim == 2:
+        return _from_pandas(source)
+    if library_of(source) == "pyarrow" and hasattr(source, "column_names"):
+        return Table.of(NAME, source.column_names, source.columns)
+    if library_of(source) == "polars" and hasattr(source, "columns"):
+        return from_memory(source.to_arrow())
+    raise InputError(
+        f"Cannot read ratings from a {type(source).__name__}. Give a path, a frame, or a 2-D "
+        "array with one row an item and one column a rater."
+    )
+
+
+def _from_pandas(frame: Any) -> Table:
+    header, columns = [], []
+    index = frame.index
+    # A plain integer index is only a position, and repeats after pd.concat.
+    if any(name is not None for name in index.names) or (
+        index.dtype.kind not in "iu" and index.is_unique
+    ):
+        for level, name in enumerate(index.names):
+            if name not in frame.columns:
+                header.append(str(name or "index"))
+                columns.append(index.get_level_values(level))
+    ids = tuple(header)
+    header += [" ".join(map(str, name)) if isinstance(name, tuple) else name for name in frame]
+    columns += [series for _, series in frame.items()]
+    rows = index.to_numpy() if index.dtype.kind in "iu" and index.is_unique else None
+    return Table.of(NAME, header, columns, index=ids, rows=rows)
+
+
+def _from_array(source: Any) -> Table:
+    rows = source if isinstance(source, np.ndarray) else np.array(source, dtype=object)
+    if rows.ndim != 2:
+        raise InputError(
+            "Ratings need one row an item and one column a rater, with rows of equal length "
+            "(None for a missing rating), or else two sequences of labels."
+        )
+    table = Table.of(NAME, [f"rater {j + 1}" for j in range(rows.shape[1])], list(rows.T))
+    if (
+        rows.shape[0] == rows.shape[1] <= 10
+        and all(isinstance(cell, int | np.integer) and cell >= 0 for cell in rows.flat)
+        and rows.max() > 10
+    ):
+        message = (
+            f"Read as {count(len(rows), 'item')} with one column a rater. If this is a confusion "
+            "table, use Ratings.from_table."
+        )
+        table.notes.append(Note("looks_like_table", 0, message))
+    return table
+
+
+def transposed(n_items: int, n_raters: int) -> list[Note]:
+    if n_raters < max(5, 2.5 * n_items):
+        return []
+    message = (
+        f"Read as {count(n_items, 'item')} and {count(n_raters, 'rater')}, which looks transposed: "
+        "each row must be an item and each column a rater."
+    )
+    return [Note("looks_transposed", 0, message)]

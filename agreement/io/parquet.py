@@ -1,0 +1,115 @@
+"""Parquet files: read whole or, when very long, counted a batch at a time."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from agreement.errors import InputError
+from agreement.io.engines import COUNT, described, grouped_table, label_columns
+from agreement.io.options import Options
+from agreement.io.roles.profile import SAMPLE_ROWS
+from agreement.io.table import FILE, Table
+from agreement.ratings.column import Column
+from agreement.stats.arrays import scramble
+
+BATCH_ROWS = 1_000_000
+BUCKETS = 64  # ids are checked for repeats one bucket at a time, on disk
+
+
+def _open(name: str, source: Any) -> Any:
+    import pyarrow.parquet as pq
+
+    try:
+        return pq.ParquetFile(source, pre_buffer=False, buffer_size=2**20)
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise InputError(f"{name} cannot be read as Parquet: {error}") from None
+
+
+def _table(name: str, arrow: Any) -> Table:
+    # pandas stores a frame's unnamed index, which is no rater.
+    arrow = arrow.select([n for n in arrow.column_names if not n.startswith("__index_level_")])
+    return Table.of(name, arrow.column_names, arrow.columns, first_row=1)
+
+
+def read_parquet(name: str, data: bytes) -> Table:
+    try:
+        return _table(name, _open(name, pa.BufferReader(data)).read())
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{name} cannot be read as Parquet: {error}") from None
+
+
+def open_large(paths: Sequence[Path], most_rows: int) -> LargeParquet | None:
+    """Parquet files of one schema with more rows than this in all; else None."""
+    if not all(path.suffix.lower() == ".parquet" and path.is_file() for path in paths):
+        return None
+    files = [_open(path.name, path) for path in paths]
+    same = all(file.schema_arrow == files[0].schema_arrow for file in files)
+    large = same and sum(file.metadata.num_rows for file in files) > most_rows
+    return LargeParquet(paths[0].name, files) if large else None
+
+
+class LargeParquet:
+    def __init__(self, name: str, files: list[Any]) -> None:
+        self.name, self.files = name, files
+
+    def _batches(self, names: Sequence[str]) -> Iterator[Any]:
+        for file in self.files:
+            for batch in file.iter_batches(BATCH_ROWS, columns=list(dict.fromkeys(names))):
+                yield pa.Table.from_batches([batch])
+
+    def sample(self) -> Table:
+        first = next(batch for file in self.files for batch in file.iter_batches(SAMPLE_ROWS))
+        return _table(self.name, pa.Table.from_batches([first]))
+
+    def group(self, roles: Options) -> tuple[Table, Options]:
+        roles = replace(roles, text=None)
+        names = list(dict.fromkeys([*label_columns(roles), *described(roles)]))
+        own = [name for name in (*roles.item, roles.rater, *roles.label, roles.question) if name]
+        if not {*names, *own} <= set(self.files[0].schema_arrow.names):
+            raise InputError(f'Parquet this long is read as one table, with no "{FILE}" or "row".')
+        if roles.rater or (roles.item and not roles.counts and self._ids_repeat(roles.item)):
+            return _table(self.name, pa.concat_tables(self._batches([*own, *names]))), roles
+        parts: list[Any] = []
+        for batch in self._batches(names):
+            counts = batch.group_by(names).aggregate([([], "count_all")])
+            parts.append(counts.rename_columns([*names, COUNT]))
+        merged = pa.concat_tables(parts).unify_dictionaries()
+        total = merged.group_by(names).aggregate([(COUNT, "sum")]).rename_columns([*names, COUNT])
+        return grouped_table(self.name, total), replace(roles, item=())
+
+    def _ids_repeat(self, names: Sequence[str]) -> bool:
+        with tempfile.TemporaryDirectory() as folder:
+            buckets = [Path(folder, str(k)) for k in range(BUCKETS)]
+            edges = np.arange(1, BUCKETS, dtype=np.uint64) * np.uint64(2**64 // BUCKETS)
+            for batch in self._batches(names):
+                bits = np.sort(_hashes(batch))
+                for path, part in zip(
+                    buckets, np.split(bits, bits.searchsorted(edges)), strict=True
+                ):
+                    with path.open("ab") as file:
+                        part.tofile(file)
+            return any(not np.diff(np.sort(np.fromfile(path, np.uint64))).all() for path in buckets)
+
+
+def _hashes(batch: Any) -> np.ndarray:
+    """64 bits for each row that has an id."""
+    from pandas.util import hash_array
+
+    bits, named = np.zeros(batch.num_rows, np.uint64), np.zeros(batch.num_rows, bool)
+    for cells in batch.columns:
+        if pa.types.is_integer(cells.type):
+            own, filled = cells.fill_null(0).to_numpy(), cells.is_valid().to_numpy()
+        else:
+            column = Column.of(cells).trimmed()
+            values = column.values if column.numeric else column.arrow().to_numpy(False)
+            own = np.append(hash_array(values, categorize=False), np.uint64(0))[column.codes]
+            filled = column.codes >= 0
+        bits, named = scramble(bits ^ own.astype(np.uint64)), named | filled
+    return bits[named]

@@ -1,0 +1,27 @@
+"""Signs of life during long reads, on a terminal only."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from agreement.ratings.wording import visible
+
+LONG_READ_BYTES = 20_000_000
+
+
+@contextmanager
+def reading(paths: list[Path]) -> Iterator[None]:
+    """A spinner with the time gone by, which leaves nothing behind."""
+    size = sum(path.stat().st_size for path in paths if path.is_file())
+    if size < LONG_READ_BYTES or not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        what = visible(paths[0].name) if len(paths) == 1 else f"{len(paths)} files"
+        progress.add_task(f"Reading {what} ({size / 1e6:,.0f} MB)", total=None)
+        yield

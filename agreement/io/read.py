@@ -1,0 +1,260 @@
+"""From any source to Ratings: load, recognise, select rows, find the roles, and code."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from agreement.errors import InputError
+from agreement.io import engines, tools
+from agreement.io.crosstab import read_crosstab
+from agreement.io.files import SUFFIXES, expand, read_files, stem
+from agreement.io.frames import from_memory, is_array
+from agreement.io.layouts import Piece, questions
+from agreement.io.options import Options
+from agreement.io.parquet import open_large
+from agreement.io.progress import reading
+from agreement.io.records import OUTER, flattened
+from agreement.io.roles import infer
+from agreement.io.roles.profile import FREQUENCY, profiles
+from agreement.io.table import FILE, ROW, SHEET, Table, stack
+from agreement.ratings.ratings import Ratings
+from agreement.ratings.spelling import key_of, natural
+from agreement.ratings.wording import Note, listing, quote, quoted
+
+ONE_COLUMN = ("rater", "question", "text", "by", "cluster", "truth")
+MANY_COLUMNS = ("item", "label", "raters", "counts", "judge")
+GOLD_RATERS = {"gold", "truth", "ground_truth", "ground truth", "gold_standard", "gold standard"}
+
+
+def paths_of(source: Any, options: Options) -> list[Path]:
+    """The files that a source names, with any that --truth or --judge name."""
+    given = source if isinstance(source, list | tuple) else [source]
+    if not given or not all(isinstance(one, str | os.PathLike) for one in given):
+        return []
+    paths = expand([Path(one) for one in given])
+    for name in (options.truth, *options.judge):
+        if name and SUFFIXES.search(name) and Path(name).resolve() not in map(Path.resolve, paths):
+            paths += [Path(name)] * Path(name).is_file()
+    return paths
+
+
+def read_questions(source: Any, options: Options, *, plain: bool = False) -> list[Ratings]:
+    """In a ``plain`` frame, every column is a rater unless a heading or its cells say otherwise."""
+    paths = paths_of(source, options)
+    if paths:
+        truth = options.truth and (
+            stem(options.truth) if _is_file(options.truth) else options.truth
+        )
+        judges = tuple(stem(name) if _is_file(name) else name for name in options.judge)
+        options = replace(options, truth=truth, judge=judges)
+    with reading(paths):
+        engine = open_large(paths, engines.WHOLE_ROWS) if paths else engines.open_engine(source)
+        if engine:
+            tables = [engine.sample()]
+        else:
+            tables = read_files(paths, options) if paths else [from_memory(source)]
+        bare = not paths and is_array(source)
+        if len(tables) == 1 and not bare and (ratings := read_crosstab(tables[0], options)):
+            found = [ratings]
+        else:
+            if (bare or (plain and not paths)) and not (
+                options.rater or options.raters or options.counts
+            ):
+                options = replace(options, raters=_all_raters(tables[0], options, bare))
+            found = _read_tables(tables, options, engine)
+    # Standard input may be a file too.
+    sources = tuple(Path("/dev/stdin") if str(path) == "-" else path.resolve() for path in paths)
+    return [replace(one, sources=sources) for one in found]
+
+
+def _all_raters(table: Table, options: Options, bare: bool) -> tuple[str, ...]:
+    taken = {
+        *options.item,
+        *options.judge,
+        *table.index,
+        options.by,
+        options.cluster,
+        options.truth,
+    }
+    columns = profiles(table, [name for name in table.data if name not in taken])
+    plain = bare or not any(
+        p.names_the_item or p.names_the_rater or p.aside or (p.filled and not p.could_be_labels)
+        for p in columns
+    )
+    return (
+        tuple(p.name for p in columns)
+        if plain and not options.label and OUTER not in table.data
+        else ()
+    )
+
+
+def _is_file(name: str) -> bool:
+    return bool(SUFFIXES.search(name))
+
+
+def _read_tables(
+    tables: list[Table], options: Options, engine: engines.Engine | None
+) -> list[Ratings]:
+    if not any(table.n_rows for table in tables):
+        name = tables[0].name if tables else "The archive"
+        raise InputError(f"{name} has no rows of ratings.")
+    exports = [tools.convert(stack(group), options) for group in _same_layout(tables)]
+    tables.clear()
+    alone = len(exports) == 1
+    pieces = []
+    for table, given in exports:
+        table = flattened(table)
+        own = _resolve(table, given, [other for other, _ in exports])
+        table = table if engine else _select_rows(table, own)
+        pieces.append(Piece(table, infer(table, own, alone=alone)))
+    pieces = [_counted_rows(pieces[0])] if alone else _joinable(pieces)
+    notes = [_roles_note(pieces)]
+    if engine:
+        grouped = engine.group(pieces[0].roles)
+        pieces = [Piece(_select_rows(*grouped), grouped[1])]
+    notes += [note for piece in pieces for note in piece.table.notes]
+    if alone and not options.truth:
+        options = replace(options, truth=pieces[0].roles.truth)
+    for piece in pieces:
+        _refuse_repeated_headings(piece)
+    found = [one.noting(_summed(notes)) for one in questions(pieces, options)]
+    if not options.raters:
+        found = [_gold_aside(one) for one in found]
+    if alone and not options.label:
+        found = [one for one in found if one.n_items] or found
+    return found
+
+
+def _same_layout(tables: Sequence[Table]) -> list[list[Table]]:
+    groups: dict[Any, list[Table]] = {}
+    for table in tables:
+        headings = frozenset(map(key_of, table.data))
+        if table.n_rows:
+            groups.setdefault(tools.recognise(table) or headings, []).append(table)
+    return list(groups.values())
+
+
+def _resolve(table: Table, options: Options, everywhere: Sequence[Table]) -> Options:
+    """The options in this table's own headings, without those that are another table's."""
+
+    def found(name: str, role: str) -> str | None:
+        elsewhere = any(other.match(name) for other in everywhere)
+        # The truth or a judge may also be a rater of the long layout, or a file.
+        if table.match(name) or not (elsewhere or role in ("truth", "judge")):
+            return table.find(name, f"--{role}")
+        return None
+
+    own: dict[str, Any] = {}
+    for role in ONE_COLUMN:
+        own[role] = getattr(options, role) and found(getattr(options, role), role)
+    for role in MANY_COLUMNS:
+        names = [column for name in getattr(options, role) if (column := found(name, role))]
+        if len(set(names)) < len(names):
+            raise InputError(f"--{role} names {quote(max(names, key=names.count))} twice.")
+        own[role] = tuple(names)
+    where = [(found(name, "where"), value) for name, value in options.where]
+    if options.where and not all(name for name, _ in where):
+        raise InputError(f"--where needs its column in every file, and {table.name} lacks it.")
+    if len({*own["item"], own["rater"], *own["label"], *own["raters"], *own["counts"]}) <= sum(
+        len(own[role]) for role in MANY_COLUMNS[:4]
+    ):
+        raise InputError("One column is given two roles. Items, raters and labels need their own.")
+    return replace(options, where=tuple(where), **own)
+
+
+def _select_rows(table: Table, options: Options) -> Table:
+    for name in dict(options.where):
+        values = [value for column, value in options.where if column == name]
+        kept = table.holds(name, values)
+        if not kept.any():
+            seen = quoted(sorted(table[name].compact().texts(), key=natural), 12)
+            raise InputError(
+                f"--where: no row has {quoted(values, last='or')} in {quote(name)}, only {seen}."
+            )
+        message = f"Left out {{}} where {quote(name)} is not {quoted(values, last='or')}."
+        table = table.drop(~kept, "not_selected", message)
+    return table
+
+
+def _counted_rows(piece: Piece) -> Piece:
+    """A wide table with no ids and a column of counts has one row for each group of items."""
+    table, o = piece.table, piece.roles
+    counts = [p.name for p in profiles(table, table.data) if p.is_just(FREQUENCY)]
+    if not o.raters or o.item or len(counts) != 1 or counts[0] in (*o.raters, o.by, o.cluster):
+        return piece
+    note = Note("columns", 0, f"Each row stands for as many items as {quote(counts[0])} says.")
+    table = replace(table, freq=table.counts(counts[0]), notes=[*table.notes, note])
+    return Piece(table.take(np.flatnonzero(table.counts(counts[0]))), o)
+
+
+def _joinable(pieces: list[Piece]) -> list[Piece]:
+    """Tables of different layouts, with keys that can be matched column by column."""
+    keys = [{key_of(name): name for name in piece.roles.item} for piece in pieces]
+    shared = [key for key in keys[0] if all(key in other for other in keys)]
+    simple = all(len(piece.roles.label) <= 1 and not piece.roles.question for piece in pieces)
+    if not simple:
+        raise InputError("Files with different columns are joined on one question: give --label.")
+    if shared:
+        return [
+            Piece(piece.table, replace(piece.roles, item=tuple(own[key] for key in shared)))
+            for piece, own in zip(pieces, keys, strict=True)
+        ]
+    if all(len(own) == 1 for own in keys):
+        return pieces
+    raise InputError(
+        f"{listing(piece.table.name for piece in pieces)} have no item column in common. "
+        "Name it with --item, or give --item row to pair them by row position."
+    )
+
+
+def _refuse_repeated_headings(piece: Piece) -> None:
+    o = piece.roles
+    if twice := piece.table.repeated & {*o.item, o.rater, *o.label, *o.raters, *o.counts}:
+        raise InputError(
+            f"{piece.table.name} has two columns called {quote(min(twice))}. Rename one, or add "
+            "a header row if the first row is data."
+        )
+
+
+def _roles_note(pieces: Sequence[Piece]) -> Note:
+    sentences = []
+    for piece in pieces:
+        o = piece.roles
+        items = f"items by {listing(map(quote, o.item))}" if o.item else "one item a row"
+        if o.item == (ROW,) and ROW not in piece.table.data:
+            items = "items by row position"
+        if o.rater:
+            own = o.rater in piece.table.data or o.rater not in (FILE, SHEET)
+            raters = f"raters from {quote(o.rater)}" if own else "one rater a file or sheet"
+            rest = f"{raters}, labels from {quoted(o.label)}"
+            rest += f", questions from {quote(o.question)}" if o.question else ""
+        elif o.counts:
+            rest = f"votes for {quoted(o.counts, 4)}"
+        else:
+            rest = f"labels from {quoted(sorted(piece.rater_columns, key=natural))}"
+        sentences.append(f"{f'in {piece.table.name}, ' if len(pieces) > 1 else ''}{items}, {rest}")
+    return Note("columns", 0, f"Read {'; '.join(sorted(sentences))}.")
+
+
+def _summed(notes: Sequence[Note]) -> list[Note]:
+    """Several files' equal notes as one."""
+    times = Counter(notes)
+    return [
+        note if n == 1 else Note(note.code, note.count * n, f"In each of {n} files: {note.message}")
+        for note, n in times.items()
+    ]
+
+
+def _gold_aside(ratings: Ratings) -> Ratings:
+    gold = [name for name in ratings.raters if key_of(name) in GOLD_RATERS]
+    if ratings.truth or len(gold) != 1 or len(ratings.raters) < 3:
+        return ratings
+    note = Note("columns", 0, f"Took {quote(gold[0])} as the truth, not as a rater.")
+    return replace(ratings, truth=gold[0], notes=(*ratings.notes, note))

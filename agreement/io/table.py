@@ -1,0 +1,194 @@
+"""Named columns from any source, with enough to say where each row came from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from agreement.errors import InputError
+from agreement.ratings.column import Column, group_rows
+from agreement.ratings.spelling import key_of, text_of
+from agreement.ratings.tallies import whole_numbers
+from agreement.ratings.wording import Note, counted, quote, quoted
+from agreement.stats.arrays import Array
+
+# Every table has these columns without being given them.
+FILE, SHEET, ROW = "file", "sheet", "row"
+
+
+@dataclass
+class Table:
+    """``data`` holds cells as the source gave them; a column is coded when it is first used."""
+
+    name: str
+    data: dict[str, Any]
+    n_rows: int
+    first_row: int = 0
+    rows: Array | None = None  # each row's number in its file, once rows have been dropped
+    noun: str = "row"
+    origin: Column | None = None  # each row's file or sheet, where there are several
+    freq: Array | None = None  # how many items each row stands for
+    time: Array | None = None
+    index: tuple[str, ...] = ()  # columns that the source itself marks as ids
+    repeated: frozenset[str] = frozenset()  # headings that stand more than once
+    notes: list[Note] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, name: str, header: Iterable[Any], columns: Sequence[Any], **more: Any) -> Table:
+        seen: Counter[str] = Counter()
+        names = []
+        for position, cell in enumerate(header):
+            heading = text_of(cell).strip().lstrip("\ufeff") or f"unnamed {position + 1}"
+            seen[heading] += 1
+            names.append(heading if seen[heading] == 1 else f"{heading} ({seen[heading]})")
+        repeated = frozenset(heading for heading, times in seen.items() if times > 1)
+        data = dict(zip(names, columns, strict=True))
+        return cls(name, data, len(columns[0]) if columns else 0, repeated=repeated, **more)
+
+    @classmethod
+    def of_records(cls, name: str, records: Sequence[dict[Any, Any]], **more: Any) -> Table:
+        keys = list(dict.fromkeys(chain.from_iterable(records)))
+        columns = [[record.get(key) for record in records] for key in keys]
+        return cls.of(name, keys, columns, **more)
+
+    def __getitem__(self, name: str) -> Column:
+        if name in self.data:
+            column = self.data[name] = Column.of(self.data[name])
+            return column
+        return Column.of(self.positions()) if name == ROW else self.files
+
+    @property
+    def files(self) -> Column:
+        return self.origin or Column.constant(self.name, self.n_rows)
+
+    def positions(self) -> Array:
+        """Each row's position within its own file."""
+        position = np.arange(self.n_rows)
+        if self.origin is None:
+            return position + 1
+        starts = np.append(True, np.diff(self.origin.codes) != 0)
+        return position - np.maximum.accumulate(position * starts) + 1
+
+    def raw(self, name: str) -> list[Any]:
+        """A column's cells as Python objects, with None for all if there is no such column."""
+        cells = self.data.get(name)
+        if cells is None or isinstance(cells, list):
+            return cells or [None] * self.n_rows
+        if isinstance(cells, Column):
+            return [cell or None for cell in cells.cells()]
+        return cells.to_pylist() if hasattr(cells, "to_pylist") else cells.tolist()
+
+    def match(self, name: str) -> str | None:
+        """The column that a user means by this name."""
+        if name in self.data:
+            return name
+        found = [column for column in self.data if key_of(column) == key_of(name)]
+        return found[0] if len(found) == 1 else name if name in (FILE, SHEET, ROW) else None
+
+    def find(self, name: str, option: str) -> str:
+        if (found := self.match(name)) is not None:
+            return found
+        near = get_close_matches(name, list(self.data), 1)
+        raise InputError(
+            f"{option}: {self.name} has no column {quote(name)}."
+            f"{f' Did you mean {quote(near[0])}?' if near else ''} "
+            f"Its columns are {quoted(self.data, 20)}."
+        )
+
+    @property
+    def numbers(self) -> Array:
+        return np.arange(self.n_rows) + self.first_row if self.rows is None else self.rows
+
+    def place(self, row: int) -> str:
+        if self.freq is not None and self.noun == "group":
+            return self.name
+        number = row + self.first_row if self.rows is None else self.rows[row]
+        origin = f" of {self.origin.take(np.array([row])).cells()[0]}" if self.origin else ""
+        return f"{self.noun} {number}{origin}"
+
+    def part(self, name: str, rows: Array) -> Column:
+        """A few rows of a column, without coding the rest."""
+        return Column.of(_take(self.data[name], rows))
+
+    def counts(self, name: str) -> Array:
+        """A column of whole numbers."""
+        return whole_numbers(self[name], lambda row: f"{self.place(row)}, {quote(name)}")
+
+    def groups(self, names: Sequence[str]) -> int:
+        """How many distinct rows these columns have."""
+        return group_rows([self[name] for name in names])[1] if names else 1
+
+    def take(self, rows: Array) -> Table:
+        return replace(
+            self,
+            data={name: _take(cells, rows) for name, cells in self.data.items()},
+            n_rows=len(rows),
+            rows=rows + self.first_row if self.rows is None else self.rows[rows],
+            origin=_take(self.origin, rows),
+            freq=_take(self.freq, rows),
+            time=_take(self.time, rows),
+            notes=list(self.notes),
+        )
+
+    def drop(self, mask: Array, code: str, message: str, noun: str = "row") -> Table:
+        """Without the rows under this mask, and with a note that counts them."""
+        if not mask.any():
+            return self
+        table = self.take(np.flatnonzero(~mask))
+        total = mask.sum() if self.freq is None else self.freq[mask].sum()
+        table.notes += counted(code, total, noun, message)
+        return table
+
+    def holds(self, name: str, values: Iterable[str]) -> Array:
+        """Which rows have one of these values in this column, however it is spelled."""
+        keys = {key_of(value) for value in values}
+        column = self[name]
+        return np.array([key_of(text) in keys for text in [*column.texts(), ""]])[column.codes]
+
+
+def _take(cells: Any, rows: Array) -> Any:
+    if isinstance(cells, list):
+        return [cells[row] for row in rows.tolist()]
+    if hasattr(cells, "num_chunks") and cells.num_chunks > 1:
+        import pyarrow as pa
+
+        # Arrow would first copy all the chunks into one. The rows are in rising order.
+        starts = np.cumsum([0, *map(len, cells.chunks)])
+        parts = np.split(rows, np.searchsorted(rows, starts[1:-1]))
+        chunks = zip(cells.chunks, parts, starts, strict=False)
+        return pa.chunked_array([chunk.take(part - start) for chunk, part, start in chunks])
+    return None if cells is None else cells.take(rows)
+
+
+def stack(tables: Sequence[Table]) -> Table:
+    """One table under the other. Headings that differ only in letter case are one."""
+    if len(tables) == 1:
+        return tables[0]
+    headings = {key_of(name): name for table in reversed(tables) for name in table.data}
+    order = dict.fromkeys(key_of(name) for table in tables for name in table.data)
+    data: dict[str, Any] = {}
+    for name in (headings[key] for key in order):
+        own = [(table, table.match(name) or name) for table in tables]
+        if all(isinstance(table.data.get(found, []), list) for table, found in own):
+            data[name] = [cell for table, found in own for cell in table.raw(found)]
+        else:
+            data[name] = Column.concat(
+                [table[n] if n in table.data else Column.empty(table.n_rows) for table, n in own]
+            )
+    return Table(
+        ", ".join(table.name for table in tables[:3]) + (", …" if len(tables) > 3 else ""),
+        data,
+        sum(table.n_rows for table in tables),
+        rows=np.concatenate([table.numbers for table in tables]),
+        noun=tables[0].noun,
+        origin=Column.concat([table.files for table in tables]),
+        index=tables[0].index,
+        repeated=frozenset().union(*(table.repeated for table in tables)),
+        notes=[note for table in tables for note in table.notes],
+    )

@@ -1,0 +1,33 @@
+"""Annotation tools' exports. Each reader yields one row a rating, and the roles of its columns."""
+
+from dataclasses import replace
+from types import ModuleType
+
+from agreement.io.options import Options
+from agreement.io.table import Table
+from agreement.io.tools import argilla, doccano, label_studio, mturk, prodigy, toloka
+from agreement.ratings.wording import Note
+
+READERS = (label_studio, prodigy, argilla, doccano, mturk, toloka)
+
+
+def recognise(table: Table) -> ModuleType | None:
+    return next((reader for reader in READERS if reader.recognises(table)), None)
+
+
+def convert(table: Table, given: Options) -> tuple[Table, Options]:
+    """The table as ratings, and the options with the tool's roles where none are given."""
+    reader = recognise(table)
+    if reader is None or given.raters or given.counts:
+        return table, given
+    table, roles = reader.read(table)
+    table.notes.insert(0, Note("export", 0, f"Recognised an export from {reader.NAME}."))
+    label = given.label or tuple(name for name in roles.label if name not in given.item)
+    return table, replace(
+        given,
+        item=given.item or roles.item,
+        rater=given.rater or roles.rater,
+        label=label,
+        text=given.text or roles.text,
+        truth=given.truth or (roles.truth if label == roles.label else None),
+    )

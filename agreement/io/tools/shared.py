@@ -1,0 +1,158 @@
+"""What the tools' readers have in common."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+
+from agreement.errors import InputError
+from agreement.io.options import Options
+from agreement.io.records import flatten
+from agreement.io.roles.profile import REMARK, TEXT, profiles
+from agreement.io.table import Table
+from agreement.ratings.column import Column
+from agreement.ratings.sets import SPANS
+from agreement.ratings.spelling import key_of, natural
+from agreement.ratings.wording import Note, counted, quoted
+from agreement.stats.arrays import Array
+
+ITEM, RATER = "item", "rater"
+LEFT_OUT = {
+    "skipped": ("annotation", "Left out {} that the rater skipped."),
+    "drafts": ("draft", "Left out {}."),
+    "rejected": ("annotation", "Left out {} marked as rejected."),
+    "predictions": ("model prediction", "Left out {}."),
+    "unannotated": ("task", "Left out {} with no annotation."),
+}
+
+
+def has(table: Table, *names: str) -> bool:
+    return all(table.match(name) for name in names)
+
+
+def prefixed(table: Table, prefix: str) -> list[str]:
+    return [name for name in table.data if name.lower().startswith(prefix.lower())]
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    """The objects in what should be a list of them."""
+    return [one for one in value if isinstance(one, dict)] if isinstance(value, list) else []
+
+
+def mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def parsed(text: str) -> Any:
+    """A cell that may hold JSON."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text) if text[:1] in ("[", "{") else text
+    return text
+
+
+def records(table: Table) -> list[dict[str, Any]]:
+    columns = [table.raw(name) for name in table.data]
+    return [dict(zip(table.data, cells, strict=True)) for cells in zip(*columns, strict=True)]
+
+
+def leave_out(table: Table, mask: Array, code: str) -> Table:
+    noun, message = LEFT_OUT[code]
+    return table.drop(mask, code, message, noun)
+
+
+def seconds(column: Column) -> Array:
+    """Times as numbers that only need to sort; NaN where there is none."""
+
+    def parse(text: str) -> float:
+        if isinstance(key := key_of(text), float):
+            return key
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(text.strip())
+            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        with suppress(ValueError):  # MTurk: Sun May 17 10:28:21 PDT 2020
+            _, month, day, time, zone, year = text.split()
+            moment = datetime.strptime(f"{year} {month} {day} {time} +0000", "%Y %b %d %X %z")
+            return moment.timestamp() - 3600 * zone.endswith("DT")
+        return np.nan
+
+    return np.array([*map(parse, column.texts()), np.nan])[column.codes]
+
+
+def choose_questions(
+    table: Table, names: Iterable[str], spans: Iterable[str] = ()
+) -> tuple[str, ...]:
+    """Those of these columns that hold labels. The others are noted."""
+    columns = [p for p in profiles(table, names) if (table[p.name].codes >= 0).any()]
+    usable = [p for p in columns if not (p.free_text or p.dates or p.has(REMARK))]
+    # Telemetry, such as time on the page, is another whole number in nearly every row.
+    usable = [p for p in usable if not (p.aside and len(p.values) > 20)] or usable
+    others = sorted({*spans, *(p.name for p in columns if p not in usable)}, key=natural)
+    if not usable:
+        found = f" There is only free text in {quoted(others)}." if others else ""
+        raise InputError(SPANS if spans else f"{table.name} holds no submitted labels.{found}")
+    if others:
+        message = f"Did not read {quoted(others)}: spans, rankings and free text are not labels."
+        table.notes.append(Note("other_questions", 0, message))
+    return tuple(sorted((p.name for p in usable), key=natural))
+
+
+def longest_text(table: Table, names: Iterable[str]) -> str | None:
+    columns = [p for p in profiles(table, names) if p.filled and not p.numbers]
+    return (
+        max(columns, key=lambda p: (p.has(TEXT), p.mean_length, p.name)).name if columns else None
+    )
+
+
+class Collector:
+    """Gathers the annotations of a nested export into a table with one column a question."""
+
+    def __init__(self, source: Table) -> None:
+        self.source = source
+        self.rows: list[int] = []
+        self.times: list[Any] = []
+        self.keys: list[dict[str, Any]] = []
+        self.answers: list[dict[str, Any]] = []
+        self.fields: list[Mapping[str, Any]] = []
+        self.left_out: Counter[str] = Counter()
+        self.spans: set[str] = set()
+
+    def add(
+        self,
+        row: int,
+        item: Any,
+        rater: Any,
+        answers: dict[str, Any],
+        fields: Any,
+        time: Any = None,
+    ) -> None:
+        self.rows.append(row)
+        self.times.append(time)
+        self.keys.append({ITEM: item, RATER: rater})
+        self.answers.append(answers)
+        self.fields.append(flatten(mapping(fields)))
+
+    def finish(self) -> tuple[Table, Options]:
+        source = self.source
+        keys, answers, fields = (
+            Table.of_records(source.name, part).data  # type: ignore[arg-type]
+            for part in (self.keys, self.answers, self.fields)
+        )
+        answers = {f"answer.{n}" if n in keys else n: cells for n, cells in answers.items()}
+        fields = {f"data.{n}" if n in keys | answers else n: cells for n, cells in fields.items()}
+        table = replace(
+            replace(source, data={}).take(np.array(self.rows, int)),
+            data=keys | answers | fields,
+            time=seconds(Column.of(self.times)),
+        )
+        for code, (noun, message) in LEFT_OUT.items():
+            table.notes += counted(code, self.left_out[code], noun, message)
+        label = choose_questions(table, answers, self.spans)
+        text = longest_text(table, fields)
+        return table, Options(item=(ITEM,), rater=RATER, label=label, text=text)

@@ -1,0 +1,30 @@
+"""Toloka: a pool's results with one row for each task and worker."""
+
+from agreement.io.options import Options
+from agreement.io.table import Table
+from agreement.io.tools import shared
+from agreement.io.tools.shared import has, prefixed
+
+NAME = "Toloka"
+
+
+def recognises(table: Table) -> bool:
+    return has(table, "ASSIGNMENT:worker_id") and bool(prefixed(table, "OUTPUT:"))
+
+
+def read(table: Table) -> tuple[Table, Options]:
+    if status := table.match("ASSIGNMENT:status"):
+        table = shared.leave_out(table, table.holds(status, ["REJECTED"]), "rejected")
+        table = shared.leave_out(table, table.holds(status, ["SKIPPED", "EXPIRED"]), "skipped")
+    if time := table.match("ASSIGNMENT:submitted") or table.match("ASSIGNMENT:started"):
+        table.time = shared.seconds(table[time])
+    inputs, task = prefixed(table, "INPUT:"), table.match("ASSIGNMENT:task_id")
+    label = shared.choose_questions(table, prefixed(table, "OUTPUT:"))
+    golden = table.match(f"GOLDEN:{label[0].partition(':')[2]}") if len(label) == 1 else None
+    return table, Options(
+        item=(task,) if task else tuple(inputs),
+        rater=table.find("ASSIGNMENT:worker_id", NAME),
+        label=label,
+        text=shared.longest_text(table, inputs),
+        truth=golden if golden and (table[golden].codes >= 0).any() else None,
+    )

@@ -1,0 +1,25 @@
+"""Plots of a result, as matplotlib functions that take ``ax=`` and return it."""
+
+from agreement.render.plots import (
+    batches,
+    coefficients,
+    confusion,
+    costs,
+    decomposition,
+    marginals,
+    pairwise,
+    prevalence,
+    thresholds,
+)
+
+__all__ = [
+    "batches",
+    "coefficients",
+    "confusion",
+    "costs",
+    "decomposition",
+    "marginals",
+    "pairwise",
+    "prevalence",
+    "thresholds",
+]

@@ -1,0 +1,75 @@
+"""What is known of single items. Coefficients never need it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from agreement.ratings.column import Column, recode
+from agreement.stats.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """One entry an item or, where ``freq`` is given, one for each group of equal items."""
+
+    locate: Callable[[], Array]
+    freq: Array | None = None
+    ids: tuple[Column, ...] = ()
+    text: Column | None = None
+    by: Column | None = None
+    by_name: str = ""
+    rows: Any = None  # where items stand in the input: row numbers, or a pandas index
+
+    @cached_property
+    def pattern(self) -> Array:
+        """Each item's row in the patterns, or -1."""
+        return self.locate()
+
+    def moved(self, position: Array) -> Items:
+        """After the patterns' rows have moved to these positions."""
+        return replace(self, locate=partial(_follow, self, position))
+
+    def take(self, items: Array) -> Items:
+        return Items(
+            known(self.pattern[items]),
+            None if self.freq is None else self.freq[items],
+            tuple(column.take(items) for column in self.ids),
+            self.text and self.text.take(items),
+            self.by and self.by.take(items),
+            self.by_name,
+            items if self.rows is None else self.rows[items],
+        )
+
+    def names(self, items: Array) -> list[str]:
+        parts = zip(*(column.take(items).cells() for column in self.ids), strict=True)
+        named = [" / ".join(part) if any(part) else "" for part in parts] or [""] * len(items)
+        rows = items if self.rows is None else self.rows[items]
+        return [name or f"row {row}" for name, row in zip(named, rows.tolist(), strict=True)]
+
+    def first(self, items: Array, most: int) -> Array:
+        """The first few of these items by id, so that the order of the rows cannot matter."""
+        if not self.ids or len(items) < 2:
+            return items[:most]
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        keys = {}
+        for i, column in enumerate(self.ids):
+            column = column.take(items).compact()
+            text = column.arrow().take(pa.array(column.codes, mask=column.codes < 0)).fill_null("")
+            keys |= {f"length {i}": pc.binary_length(text), f"text {i}": text}
+        order = [(name, "ascending") for name in keys]
+        return items[pc.select_k_unstable(pa.table(keys), most, order).to_numpy()]
+
+
+def _follow(items: Items, position: Array) -> Array:
+    return recode(items.pattern, position)
+
+
+def known(pattern: Array) -> Callable[[], Array]:
+    return partial(np.asarray, pattern)

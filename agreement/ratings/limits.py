@@ -1,0 +1,18 @@
+"""The stated limits on input. docs/inputs.md lists them."""
+
+from agreement.errors import InputError
+
+LABELS = 10_000  # distinct words or label sets; numbers are not limited
+RATERS = 100_000
+BATCHES = 1_000
+RATERS_TIMES_LABELS = 20_000_000
+LABEL_LENGTH = 1_000
+CELL_BYTES = 2**24
+JSON_DEPTH = 64
+UNPACKED_BYTES = 2**30
+SHEET_CELLS = 200_000_000
+
+
+def enforce(size: float, limit: int, what: str, advice: str) -> None:
+    if size > limit:
+        raise InputError(f"{what} is over the limit of {limit:,}. {advice}")

@@ -1,0 +1,86 @@
+"""What the user declared about the labels."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from agreement.errors import InputError
+from agreement.ratings.scale import LEVELS, Level
+from agreement.ratings.spelling import text_of
+
+# Options whose one text is a list with commas. Other lists are given by repeating the option.
+COMMA_LISTS = ("labels", "order", "raters", "counts", "scores")
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Each field is the option of the same name."""
+
+    labels: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    level: Level | None = None
+    missing: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    map: tuple[tuple[str, str], ...] = ()
+    split: str | None = None
+    duplicates: str | None = None
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        """From options as a caller, the command line or a scheme file gives them."""
+        if not given:
+            return cls()
+        defaults = {field.name: field.default for field in fields(cls)}
+        parsed: dict[str, Any] = {}
+        for name, value in given.items():
+            if name not in defaults:
+                raise InputError(f'"{name}" does not apply here. These do: {", ".join(defaults)}.')
+            if value is None:
+                continue
+            if name == "map":
+                parsed[name] = _pairs(value, "--map OLD=NEW")
+            elif name == "where":
+                parsed[name] = _pairs(value, "--where COLUMN=VALUE")
+            elif defaults[name] == ():
+                parsed[name] = texts(value, name in COMMA_LISTS)
+            else:
+                parsed[name] = text_of(value)
+        return cls(**parsed)
+
+    def __post_init__(self) -> None:
+        if self.level not in (None, *LEVELS):
+            raise InputError(f"--level must be one of {', '.join(LEVELS)}; got {self.level!r}.")
+        if self.duplicates not in (None, "first", "last"):
+            raise InputError(f"--duplicates must be first or last; got {self.duplicates!r}.")
+        if self.labels and self.order and set(self.labels) != set(self.order):
+            raise InputError("--labels and --order name different labels. --order alone is enough.")
+        for declared in (self.labels, self.order):
+            if len(set(declared)) < len(declared):
+                twice = next(label for label in declared if declared.count(label) > 1)
+                raise InputError(f'The label "{twice}" is declared twice. Name each label once.')
+        if self.split == "":
+            raise InputError("--split needs the text that stands between labels, such as ';'.")
+        if both := set(self.missing) & set(self.keep):
+            raise InputError(f'"{min(both)}" is under both --missing and --keep. Choose one.')
+
+
+def texts(value: Any, commas: bool = False) -> tuple[str, ...]:
+    if isinstance(value, str) and commas:
+        return tuple(text.strip() for row in csv.reader(value.splitlines()) for text in row)
+    single = isinstance(value, str) or not isinstance(value, Iterable)
+    return (text_of(value),) if single else tuple(map(text_of, value))
+
+
+def _pairs(value: Any, form: str) -> tuple[tuple[str, str], ...]:
+    if isinstance(value, Mapping):
+        return tuple((text_of(key), text) for key, one in value.items() for text in texts(one))
+    pairs = []
+    for text in texts(value):
+        if "=" not in text[1:]:
+            raise InputError(f'Write this as {form}; got "{text}".')
+        cut = text.index("=", 1)
+        pairs.append((text[:cut], text[cut + 1 :]))
+    return tuple(pairs)

@@ -1,0 +1,74 @@
+"""The labels of one question, and what they measure."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from agreement.ratings.spelling import text_of
+from agreement.stats.arrays import Array
+
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+LEVELS = ("nominal", "ordinal", "interval", "ratio")
+STRAY = "(off the scale)"
+MANY_VALUES = 12  # fractional numbers with more distinct values than this are scores
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """``scores`` places the labels on a line, where numbers or a declared order allow it.
+
+    ``names`` is None when the labels are just their scores. For label sets, ``members`` are the
+    single labels and ``holds`` says which of them (columns) each set (rows) holds.
+    """
+
+    names: tuple[str, ...] | None
+    scores: Array | None = None
+    level: Level = "nominal"
+    declared: bool = False
+    members: tuple[str, ...] = ()
+    holds: Array | None = None
+    stray: bool = False  # one more label, the last, stands for a judge's answers off the scale
+
+    def __len__(self) -> int:
+        known = self.scores if self.names is None else self.names
+        return (0 if known is None else len(known)) + self.stray
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        names = self.names
+        if names is None:
+            names = () if self.scores is None else tuple(map(text_of, self.scores.tolist()))
+        return (*names, STRAY) if self.stray else names
+
+    @property
+    def ordered(self) -> bool:
+        return self.level != "nominal"
+
+    @property
+    def continuous(self) -> bool:
+        """Scores with too many distinct values to be tabulated as labels."""
+        return self.ordered and self.names is None and len(self) > MANY_VALUES
+
+    def select(self, kept: Array) -> Scale:
+        """Only the labels under this mask."""
+        inner = kept[:-1] if self.stray else kept
+        return replace(
+            self,
+            names=self.names and tuple(self.names[k] for k in np.flatnonzero(inner)),
+            scores=None if self.scores is None else self.scores[inner],
+            holds=None if self.holds is None else self.holds[inner],
+            stray=self.stray and bool(kept[-1]),
+        )
+
+    def without(self, label: int) -> Scale:
+        """The scale once this label is merged into another. Ranks close up; values stay."""
+        scale = self.select(np.arange(len(self)) != label)
+        if self.scores is not None and self.names is not None:
+            ranks = np.arange(1.0, len(self.names) + 1)
+            if np.array_equal(self.scores, ranks) and self.names != tuple(map(text_of, ranks)):
+                return replace(scale, scores=ranks[:-1])
+        return scale

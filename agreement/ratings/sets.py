@@ -1,0 +1,96 @@
+"""Cells that hold several labels."""
+
+import ast
+import re
+import shlex
+import warnings
+from collections.abc import Set
+
+import json
+
+from agreement.errors import InputError
+from agreement.ratings.spelling import Key, key_of, text_of
+from agreement.ratings.wording import quote
+from agreement.stats.arrays import Array
+
+SEPARATORS = "|;,#"
+
+
+def parse_list(text: str) -> list[str] | None:
+    """The members of a list or set written as JSON or as Python prints it; else None."""
+    text = text.strip()
+    if text == "set()":
+        return []
+    if text[:1] + text[-1:] not in ("[]", "{}"):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = json.loads(text) if text[:2] == '["' else ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+    if not isinstance(value, list | set) and value != {}:
+        return None
+    if any(_is_span(member) for member in value):
+        raise InputError(SPANS)
+    return [text_of(member) for member in value]
+
+
+SPANS = (
+    "These annotations are spans or regions, which are not supported: agreement on where a span "
+    "starts and ends needs other measures. Give one label an item, such as one row a token."
+)
+
+
+def _is_span(member: object) -> bool:
+    if isinstance(member, dict):
+        return bool({"start", "start_offset"} & member.keys())
+    return isinstance(member, list | tuple) and len(member) == 3 and isinstance(member[0], int)
+
+
+def split_cells(
+    cells: dict[int, str], counts: Array, separator: str | None, whole: Set[Key]
+) -> tuple[dict[int, list[str]], bool]:
+    """Each distinct cell's labels, and whether the cells are sets.
+
+    Lists that all hold one label are single labels. Labels in ``whole`` are never split.
+    """
+    parts: dict[int, list[str]] = {}
+    for value, text in cells.items():
+        found = None if key_of(text) in whole - {"[]"} else parse_list(text)
+        if found is None and separator:
+            found = [part.strip() for part in text.split(separator) if part.strip()]
+        parts[value] = [text] if found is None else found
+    if separator or any(len(found) != 1 for value, found in parts.items() if counts[value]):
+        return parts, True
+    _refuse_joined({text: counts[value] for value, text in cells.items() if counts[value]}, whole)
+    return {v: found if len(found) == 1 else [cells[v]] for v, found in parts.items()}, False
+
+
+def _refuse_joined(counts: dict[str, float], whole: Set[Key]) -> None:
+    """Stop where "a|b" stands beside "a" and "b": as plain text it would differ from "b|a"."""
+    keys = {key_of(text) for text in counts}
+    for separator in SEPARATORS:
+        split = {
+            text: frozenset(key_of(part) for part in text.split(separator))
+            for text in counts
+            if separator in text and key_of(text) not in whole
+        }
+        reordered = len(set(split.values())) < len({key_of(text) for text in split})
+        joined = sorted(text for text, parts in split.items() if reordered or parts <= keys)
+        if joined and separator == "," and _decimals(list(split), counts):
+            continue
+        if joined:
+            raise InputError(
+                f"{quote(joined[0])} looks like several labels in one cell. If so, add --split "
+                f"{shlex.quote(separator)}. If it is one label, add --keep {shlex.quote(joined[0])}."
+            )
+
+
+def _decimals(texts: list[str], counts: dict[str, float]) -> bool:
+    """Whether these are numbers with a decimal comma: halves and quarters, or most of the cells."""
+    if not all(re.fullmatch(r"\s*[+-]?\d+,\d+\s*", text) for text in texts):
+        return False
+    halves = all(
+        text.strip().partition(",")[2].rstrip("0") in ("", "5", "25", "75") for text in texts
+    )
+    return halves or sum(counts[text] for text in texts) > sum(counts.values()) / 2

@@ -1,0 +1,147 @@
+"""The blocks of a comparison of models."""
+
+from agreement.analysis.models import MEASURES, PAIRED, Comparison
+from agreement.analysis.thresholds import Point
+from agreement.ratings.wording import count, decimal, percent, quote
+from agreement.render import evidence, quality, report
+from agreement.render.document import (
+    Block,
+    Grid,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    capital,
+    closing_notes,
+    flagged,
+    in_sentence,
+    method_of,
+    p_cell,
+    with_interval,
+)
+
+
+def blocks(result: Comparison, medium: Medium) -> list[Block]:
+    out: list[Block] = [Heading("Comparison of models", 1)]
+    if result.truth is None:
+        q = result.questions[0]
+        out += report.opening(q, rater="model") + flagged(result.flags)
+        out += (
+            evidence.blocks(q, medium) + quality.pairs(q, medium) + quality.disputed(q, Medium.PAGE)
+        )
+        return out + closing_notes(result.notes, method_of(q.estimate))
+    n_models = len(result.models) or len(result.thresholds)
+    size = (
+        f"{count(result.n_items, 'item')}, {count(n_models, 'model')}, {len(result.labels)} classes"
+    )
+    positive = f", positive {quote(result.positive)}" if result.positive else ""
+    out.append(Paragraph(f"{size}; truth from {quote(result.truth)}{positive}", "aside"))
+    if not result.models:
+        return out + flagged(result.flags) + _thresholds(result) + closing_notes(result.notes)
+    out += (
+        _answer(result) + flagged(result.flags) + _measures(result) + _differences(result, medium)
+    )
+    out += _thresholds(result) + _classes(result, medium)
+    for q in result.questions:
+        answer = f"{q.headline.title(q.n_raters)} = {in_sentence(q.estimate)}"
+        differ = f"They differ on {count(q.n_disputed, 'item')}; --disputes FILE lists them."
+        out += [Heading("Between the models"), Paragraph(f"{answer}. {differ}")]
+    return out + closing_notes(result.notes, method_of(result.models[0].measures["mcc"]))
+
+
+def _answer(result: Comparison) -> list[Block]:
+    ranked = sorted(result.models, key=lambda m: -m.measures["cohen_kappa"].value)
+    if len(ranked) == 1:
+        kappa, accuracy = (ranked[0].measures[name] for name in ("cohen_kappa", "accuracy"))
+        text = f"{quote(ranked[0].name)}: κ = {in_sentence(kappa)} at {percent(accuracy.value)} accuracy"
+        return [Paragraph(text, "answer")]
+    leaders = {model.name for model in ranked[:2]}
+    top = next(pair for pair in result.pairs if set(pair.models) == leaders)
+    intro = f"Of {len(ranked)} models, the two with the highest κ: " * (len(ranked) > 2)
+    return [
+        *([Paragraph(intro.strip(), "aside")] if intro else []),
+        Paragraph(top.message, "answer"),
+    ]
+
+
+def _measures(result: Comparison) -> list[Block]:
+    models, baseline = result.models, [result.baseline] if result.baseline else []
+    titles = {name: capital(title) for name, title in MEASURES.items()}
+    titles["f1"] = "F1" if result.positive else "Macro F1"
+    titles["cohen_kappa"] = "Quadratic κ" if result.weights == "quadratic" else "κ"
+    rows = [
+        [
+            title,
+            *(with_interval(m.measures[name]) for m in models),
+            *(decimal(m.measures[name].value) for m in baseline),
+        ]
+        for name, title in titles.items()
+    ]
+    if result.costs:
+        rows.append(["Cost an item", *(f"{m.cost:.3g}" for m in models + baseline)])
+    commonest = max(result.truth_marginals, key=result.truth_marginals.__getitem__)
+    header = ["", *(model.name for model in models), "Baseline"]
+    return [
+        Heading("Against the truth"),
+        Grid(header, rows, f"The baseline always answers the commonest class, {quote(commonest)}."),
+        Plot("coefficients", result, "Each model's measures with their intervals."),
+    ]
+
+
+def _differences(result: Comparison, medium: Medium) -> list[Block]:
+    if not result.pairs:
+        return []
+    header = ["", *(capital(MEASURES[name]) for name in PAIRED), "McNemar p", "Better"]
+    grid = medium.grid(
+        header,
+        result.pairs,
+        lambda pair: [
+            " − ".join(pair.models),
+            *(with_interval(pair.differences[name], sign=True) for name in PAIRED),
+            p_cell(pair.p_holm),
+            pair.better or "not shown",
+        ],
+        "pairs",
+        (5,),
+    )
+    if len(result.pairs) == 1:
+        grid = Grid(["", grid.rows[0][0]], list(zip(header, grid.rows[0], strict=True))[1:5])
+    holm = " (p after Holm's correction)" * (len(result.pairs) > 1)
+    return [Heading(f"Paired differences{holm}"), grid]
+
+
+def _classes(result: Comparison, medium: Medium) -> list[Block]:
+    out: list[Block] = []
+    for model in result.models[: 4 if medium is Medium.TERMINAL else None]:
+        grid = evidence.confusion_grid("", result.labels, model.confusion, medium)
+        out += [Heading(f"The truth (rows) against {quote(model.name)}"), *grid] if grid else []
+    return out
+
+
+def _thresholds(result: Comparison) -> list[Block]:
+    if not result.thresholds:
+        return []
+
+    def cells(point: Point) -> list[str]:
+        cost = [] if point.cost is None else [f"{point.cost:.3g}"]
+        return [decimal(point.cohen_kappa), decimal(point.mcc), *cost]
+
+    rows = []
+    for sweep in result.thresholds:
+        rows.append(
+            [sweep.model, f"≥ {sweep.best.threshold:.6g}", "these items", *cells(sweep.best)]
+        )
+        rows.append(["", "", "cross-validated", *cells(sweep.cross_validated)])
+    header = ["Model", "Threshold", "Scored on", "κ", "MCC", *["Cost an item"] * bool(result.costs)]
+    footer = "A threshold flatters the items it was chosen on. Expect the cross-validated figures."
+    goal = (
+        f"lowest cost (fn {result.costs.fn:g}, fp {result.costs.fp:g})"
+        if result.costs
+        else "highest MCC"
+    )
+    return [
+        Heading(f"The threshold with the {goal}"),
+        Grid(header, rows, footer, (2,)),
+        Plot("thresholds", result, "κ and MCC of each model at every threshold."),
+        *([Plot("costs", result, "Each model's cost at every threshold.")] if result.costs else []),
+    ]

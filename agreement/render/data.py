@@ -1,0 +1,69 @@
+"""Results as strict JSON and as flat rows."""
+
+import dataclasses
+import json
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from agreement.stats.estimate import Estimate
+
+SCHEMA_VERSION = 1
+
+
+def plain(value: Any) -> Any:
+    """Only dicts, lists, text, finite numbers, booleans and None."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, dict):
+        return {key: plain(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(entry) for entry in value]
+    if isinstance(value, Estimate):
+        names = ["name", "weights", "value", "se", "ci", "chance", "n_items", "undefined"]
+        fields = {name: plain(getattr(value, name)) for name in names}
+        return fields | ({"ci": None} if fields["ci"] == [None, None] else {})
+    names = [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
+    return {name: plain(getattr(value, name)) for name in (*names, *getattr(value, "computed", ()))}
+
+
+def as_json(data: dict[str, Any]) -> str:
+    text = json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)
+    return re.sub("[\x7f-\x9f\u2028-\u202e\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", text)
+
+
+def estimate_row(estimate: Estimate) -> dict[str, Any]:
+    return {
+        "name": estimate.name,
+        "weights": estimate.weights,
+        **_figures(estimate),
+        "chance": estimate.chance,
+        "n_items": estimate.n_items,
+        "undefined": estimate.undefined,
+    }
+
+
+def _figures(estimate: Estimate) -> dict[str, float]:
+    low, high = estimate.ci
+    return {"value": estimate.value, "se": estimate.se, "ci_low": low, "ci_high": high}
+
+
+def row(result: Any) -> dict[str, Any]:
+    """One result as a row of a frame. An estimate becomes three columns, and flags their codes."""
+    names = [field.name for field in dataclasses.fields(result) if not field.name.startswith("_")]
+    cells: dict[str, Any] = {}
+    for name in (*names, *getattr(result, "computed", ())):
+        value = getattr(result, name)
+        if isinstance(value, Estimate):
+            cells |= {name: value.value, f"{name}_low": value.ci[0], f"{name}_high": value.ci[1]}
+        else:
+            cells[name] = [flag.code for flag in value] if name == "flags" else value
+            if name == "examples":
+                cells[name] = [example.item for example in value]
+    return cells

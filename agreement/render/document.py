@@ -1,0 +1,143 @@
+"""The blocks that every format is written from. All text in them is plain, and each writer escapes it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Literal, TypeVar
+
+from agreement.ratings.wording import Note, decimal, percent
+from agreement.stats.estimate import Confidence, Estimate
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    kind: Literal["plain", "answer", "flag", "aside"] = "plain"
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: Sequence[str]
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The first column and those in ``words`` hold words; the others hold numbers."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    footer: str = ""
+    words: tuple[int, ...] = ()
+
+    def numeric(self, column: int) -> bool:
+        return column > 0 and column not in self.words
+
+
+@dataclass(frozen=True)
+class Plot:
+    """``name`` is a function of ``render.plots``."""
+
+    name: str
+    subject: Any
+    alt: str
+
+
+Block = Heading | Paragraph | Listing | Grid | Plot
+
+
+class Medium(Enum):
+    """The value is how many rows a table shows."""
+
+    TERMINAL = 8
+    PAPER = 30
+    PAGE = 100_000
+
+    def grid(
+        self,
+        header: Sequence[str],
+        entries: Sequence[T],
+        row: Callable[[T], Sequence[str]],
+        noun: str,
+        words: tuple[int, ...] = (),
+    ) -> Grid:
+        """A table cut to this medium. Only the rows shown are worked out."""
+        shown = entries if len(entries) <= self.value + 2 else entries[: self.value]
+        left = len(entries) - len(shown)
+        footer = f"… and {left:,} more {noun}, in the HTML and JSON reports" if left else ""
+        return Grid(header, [row(entry) for entry in shown], footer, words)
+
+
+TITLES = {
+    "near_miss": "Likely typo",
+    "constant_model": "Constant model",
+    "below_baseline": "No better than the baseline",
+    "rankings_differ": "The measures rank the models differently",
+    "judge_bias": "Different marginals",
+}
+
+
+def flagged(flags: Iterable[Any]) -> list[Block]:
+    return [
+        Paragraph(f.message, "flag", TITLES.get(f.code, f.code.replace("_", " ").capitalize()))
+        for f in flags
+    ]
+
+
+def level_of(confidence: Confidence) -> str:
+    return f"{confidence.level * 100:.4g}%"
+
+
+def with_interval(estimate: Estimate, *, as_share: bool = False, sign: bool = False) -> str:
+    """For a table's cell."""
+    if estimate.undefined:
+        return "undefined"
+    value, low, high = (
+        percent(x) if as_share else decimal(x, digits_for(estimate), sign)
+        for x in (estimate.value, *estimate.ci)
+    )
+    return f"{value} ({low}, {high})" if estimate.ci[0] <= estimate.ci[1] else value
+
+
+def digits_for(estimate: Estimate) -> int:
+    """A third digit where two would hide the interval."""
+    return 3 if 0 < estimate.ci[1] - estimate.ci[0] < 0.01 else 2
+
+
+def in_sentence(estimate: Estimate, sign: bool = False) -> str:
+    value, low, high = (
+        decimal(x, digits_for(estimate), sign) for x in (estimate.value, *estimate.ci)
+    )
+    known = estimate.ci[0] <= estimate.ci[1]
+    return f"{value} ({level_of(estimate.confidence)} CI {low} to {high})" if known else value
+
+
+def method_of(estimate: Estimate) -> str:
+    units = "clusters" if estimate.sampling.first.patterns.clustered else "items"
+    level = level_of(estimate.confidence)
+    if estimate.confidence.method == "wald":
+        return f"Intervals are {level} Wald intervals over {units}: estimate ± t·SE."
+    return f"Intervals are {level}, by a Bayesian bootstrap over {units} (± t·SE where counts are large)."
+
+
+def closing_notes(notes: Sequence[Note], *more: str) -> list[Block]:
+    return [Heading("Notes"), Listing([*(note.message for note in notes), *more])]
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:] if text[:1].isascii() else text
+
+
+def p_cell(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"

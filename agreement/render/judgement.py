@@ -1,0 +1,91 @@
+"""The blocks of a verdict on judges."""
+
+from agreement.analysis.judges import Judge, Judgement
+from agreement.ratings.wording import count, decimal, percent, quote
+from agreement.render.document import (
+    Block,
+    Grid,
+    Heading,
+    Medium,
+    Paragraph,
+    Plot,
+    closing_notes,
+    flagged,
+    in_sentence,
+    method_of,
+    p_cell,
+    with_interval,
+)
+from agreement.stats.alt_test import FEWEST_ITEMS
+
+
+def blocks(result: Judgement, medium: Medium) -> list[Block]:
+    out: list[Block] = [Heading("A model as a rater", 1)]
+    for judge in result.judges:
+        if len(result.judges) > 1:
+            out.append(Heading(f"Judge {quote(judge.name)}", 1))
+        out += _judge(result, judge, medium)
+    return out + closing_notes(result.notes, method_of(result.judges[0].difference))
+
+
+def _judge(result: Judgement, judge: Judge, medium: Medium) -> list[Block]:
+    kappa = "κ" if result.level == "nominal" else "Quadratic κ"
+    sides = [
+        [
+            "Observed agreement",
+            *map(with_interval, (judge.judge_human_observed, judge.human_human_observed)),
+        ],
+        [kappa, *map(with_interval, (judge.judge_human, judge.human_human))],
+    ]
+    gap = f"Paired difference in κ: {in_sentence(judge.difference, sign=True)}."
+    out: list[Block] = [
+        Paragraph(
+            f"{count(judge.n_items, 'item')}, {count(len(result.raters), 'human rater')}", "aside"
+        ),
+        Paragraph(judge.message, "answer"),
+        *flagged(judge.flags),
+        Heading("Agreement on the same items"),
+        Grid(["", "Judge–human", "Human–human"], sides, gap),
+        Plot("coefficients", judge, f"Judge–human beside human–human agreement. {gap}"),
+    ]
+    if judge.marginals:
+        labels = sorted(
+            judge.marginals,
+            key=lambda label: -judge.marginals[label] - judge.human_marginals[label],
+        )
+        grid = medium.grid(
+            ["Label", "Judge", "People"],
+            labels,
+            lambda label: [
+                label,
+                percent(judge.marginals[label]),
+                percent(judge.human_marginals[label]),
+            ],
+            "labels",
+        )
+        out += [Heading("Marginals"), grid]
+    test = judge.alt_test
+    untested = f" {count(test.n_untested, 'rater')} had under {FEWEST_ITEMS} items." * bool(
+        test.n_untested
+    )
+    out.append(Heading(f"Alternative annotator test (ε = {test.epsilon:g})"))
+    if not test.raters:
+        return [*out, Paragraph(untested.strip())]
+    grid = medium.grid(
+        ["Left out", "Items", "Judge as close", "Rater as close", "p", "Beaten"],
+        test.raters,
+        lambda duel: [
+            duel.rater,
+            f"{duel.n_items:,}",
+            percent(duel.judge_advantage),
+            percent(duel.rater_advantage),
+            p_cell(duel.p_value),
+            "yes" if duel.beaten else "no",
+        ],
+        "raters",
+    )
+    summary = (
+        f"Winning rate {decimal(test.winning_rate)} (0.50 passes); advantage probability "
+        f"{decimal(test.advantage_probability)} (Calderon, Reichart and Dror 2025).{untested}"
+    )
+    return [*out, grid, Paragraph(summary)]

@@ -1,0 +1,193 @@
+"""The tables for checking a project: confused labels, raters, batches and disputed items."""
+
+from collections.abc import Callable
+
+from agreement.analysis.batches import Batch
+from agreement.analysis.items import Example
+from agreement.analysis.raters import RaterResult
+from agreement.analysis.summary import Question
+from agreement.ratings.wording import count, decimal, listing, percent, quote, shorten
+from agreement.render.document import (
+    Block,
+    Grid,
+    Heading,
+    Listing,
+    Medium,
+    Paragraph,
+    Plot,
+    with_interval,
+)
+
+MOST_PAGE_PAIRS = 2_000
+
+
+def blocks(q: Question, medium: Medium) -> list[Block]:
+    return [
+        *_confusions(q, medium),
+        *_raters(q, medium),
+        *pairs(q, medium),
+        *_batches(q, medium),
+        *disputed(q, medium),
+    ]
+
+
+def _votes(example: Example) -> str:
+    return ", ".join(f"{label} ×{n}" for label, n in example.votes.items())
+
+
+def _confusions(q: Question, medium: Medium) -> list[Block]:
+    if not q.confusions or medium is Medium.TERMINAL:
+        return []
+    shown = q.confusions if medium is Medium.PAGE else q.confusions[:3]
+    rows = [
+        [
+            " / ".join(c.labels),
+            f"{c.n_items:,}",
+            percent(c.share_of_disagreement),
+            "–" if c.headline_if_merged is None else decimal(c.headline_if_merged),
+        ]
+        for c in shown
+    ]
+    header = ["Labels", "Items", "Of all disagreement", f"{q.headline.symbol} if merged"]
+    examples = [
+        f"Item {example.item} ({_votes(example)}){f': {example.text}' if example.text else ''}"
+        for confusion in shown[:3]
+        for example in confusion.examples[:2]
+    ]
+    out: list[Block] = [Heading("Labels most confused"), Grid(header, rows)]
+    return [*out, Listing(list(dict.fromkeys(examples)))] if examples else out
+
+
+def _raters(q: Question, medium: Medium) -> list[Block]:
+    gold = any(rater.accuracy for rater in q.raters)
+    if not q.raters or medium is Medium.PAPER or (len(q.raters) < 3 and not gold):
+        return []
+    columns: dict[str, Callable[[RaterResult], str]] = {
+        "Rater": lambda r: r.name,
+        "Items": lambda r: f"{r.n_items:,}",
+        "Agreement": lambda r: percent(r.agreement),
+    }
+    if len(q.raters) > 2:
+        columns[f"{q.headline.symbol} without"] = lambda r: decimal(r.headline_without)
+    if q.study.scale.ordered:
+        columns["Shift"] = lambda r: decimal(r.shift or 0, sign=True)
+    if gold:
+        columns["Right on gold"] = lambda r: (
+            f"{percent(r.accuracy.value)} of {r.accuracy.n_items:,}" if r.accuracy else "–"
+        )
+    most = 1 if medium is Medium.TERMINAL else None
+    columns["Flags"] = lambda r: (
+        ", ".join(f.code.replace("_", " ") for f in r.flags[:most])
+        or (r.verdict if r.verdict == "cannot tell" else "")
+    )
+    order = {"flagged": 0, "no flag": 1, "cannot tell": 2}
+    ranked = sorted(q.raters, key=lambda r: (order[r.verdict], r.agreement))
+    grid = medium.grid(
+        list(columns),
+        ranked,
+        lambda r: [cell(r) for cell in columns.values()],
+        "raters",
+        (len(columns) - 1,),
+    )
+    weighted = (
+        "quadratic agreement"
+        if q.study.scale.ordered
+        else "MASI agreement"
+        if q.label_sets
+        else "agreement"
+    )
+    return [Heading(f"Raters, by {weighted} with co-raters"), grid]
+
+
+def pairs(q: Question, medium: Medium) -> list[Block]:
+    if not q.pairwise:
+        return []
+    kind = "mean κ over labels" if q.label_sets else "quadratic κ" if q.study.scale.ordered else "κ"
+    # Pairs with a handful of shared items would always be the extremes.
+    ranked = sorted(q.pairwise, key=lambda p: (p.n_items < 30, p.kappa != p.kappa, p.kappa))
+    most = {Medium.TERMINAL: 3, Medium.PAPER: 15, Medium.PAGE: MOST_PAGE_PAIRS}[medium]
+    rows = [
+        [" – ".join(p.raters), f"{p.n_items:,}", percent(p.observed_agreement), decimal(p.kappa, 3)]
+        for p in ranked[:most]
+    ]
+    footer = f"… and {len(ranked) - most:,} more pairs, in the JSON report" * (len(ranked) > most)
+    alt = f"The {kind} of {count(len(ranked), 'pair')} of raters."
+    return [
+        Heading(f"Pairwise {kind}, lowest first"),
+        Grid(["Raters", "Shared items", "Agreement", "κ"], rows, footer),
+        Plot("pairwise", q, alt),
+    ]
+
+
+def _batches(q: Question, medium: Medium) -> list[Block]:
+    if not q.batches:
+        return []
+    shares = q.pooled_marginals if q.study.categorical else {}
+
+    def spread(label: str) -> float:
+        own = [batch.marginals[label] for batch in q.batches]
+        return round(max(own) - min(own), 9) + 1e-10 * shares[label]
+
+    labels = sorted(shares, key=spread, reverse=True)[: 1 if medium is Medium.TERMINAL else 6]
+
+    def row(batch: Batch) -> list[str]:
+        change = ""
+        if batch.real and batch.change:
+            direction = "higher" if batch.change.value > 0 else "lower"
+            change = "label mix" if batch.cause == "label_mix" else direction
+        own = [percent(batch.marginals[label]) for label in labels]
+        return [
+            batch.name,
+            f"{batch.n_items:,}",
+            with_interval(batch.headline),
+            percent(batch.observed_agreement.value),
+            *own,
+            change,
+        ]
+
+    ranked = q.batches
+    if len(ranked) > medium.value + 2:
+        ranked = sorted(ranked, key=lambda batch: (not batch.real, batch.headline.value))
+    header = [
+        q.by or "",
+        "Items",
+        q.headline.symbol,
+        "Observed",
+        *(quote(shorten(label, 14)) for label in labels),
+        "Differs",
+    ]
+    told = {finding.message for finding in q.findings} if medium is not Medium.PAPER else set()
+    real = [batch.message for batch in ranked if batch.message]
+    messages = [message for message in real if message not in told][
+        : 2 if medium is Medium.TERMINAL else 10
+    ]
+    if not real and any(batch.change for batch in ranked):
+        messages = [
+            f"No batch's {q.headline.symbol} differs from the rest by more than chance would give."
+        ]
+    alt = f"{q.headline.symbol} with its interval, and observed agreement, for {listing(b.name for b in q.batches)}."
+    return [
+        Heading("Batches"),
+        medium.grid(header, ranked, row, "batches", (len(header) - 1,)),
+        *map(Paragraph, messages),
+        Plot("batches", q, alt),
+    ]
+
+
+def disputed(q: Question, medium: Medium) -> list[Block]:
+    if not q.contested or medium is Medium.PAPER:
+        return []
+    size = f"{q.n_disputed:,} of {count(q.n_items, 'item')} are disputed"
+    if medium is Medium.TERMINAL:
+        return [Paragraph(f"{size}; --disputes FILE writes them out for review.", "aside")]
+    width = 3 if any(example.text for example in q.contested) else 2
+    rows = [[example.item, _votes(example), example.text or ""][:width] for example in q.contested]
+    return [
+        Heading("Most contested items"),
+        Grid(
+            ["Item", "Votes", "Text"][:width],
+            rows,
+            f"{size}; --disputes FILE writes them all.",
+            (1, 2),
+        ),
+    ]

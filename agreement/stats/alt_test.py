@@ -1,0 +1,55 @@
+"""The alternative annotator test (Calderon, Reichart and Dror 2025, arXiv:2501.10970).
+
+Each person is left out in turn, and the judge and that person are scored by how near they come
+to the remaining people. The judge beats the person if the person's lead is shown to be under ε.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from agreement.stats.arrays import Array, divide
+from agreement.stats.distances import Distance
+from agreement.stats.patterns import Patterns
+
+FEWEST_ITEMS = 30  # a person's, for the paper's t-test
+FALSE_DISCOVERY_RATE = 0.05
+
+
+@dataclass(frozen=True)
+class AltTest:
+    """One entry for each person with enough items."""
+
+    rater: Array
+    n_items: Array
+    judge_advantage: Array
+    rater_advantage: Array
+    p_value: Array
+    beaten: Array
+
+
+def alt_test(people: Patterns, judge: Array, distance: Distance, epsilon: float) -> AltTest:
+    """``judge`` holds the judge's label for each row.
+
+    The nominal distance ranks as the paper's accuracy does, and the quadratic as its RMSE.
+    """
+    from scipy.special import stdtr
+    from statsmodels.stats.multitest import multipletests
+
+    p = people
+    to_judge = distance.between(judge[p.row], p.label)
+    lead = p.by_row(to_judge)[p.row] - to_judge - distance.to_row(p.cells)[p.cell]
+    judge_wins, rater_wins = lead <= 1e-12, lead >= -1e-12
+    tested = np.flatnonzero(p.rater_counts >= FEWEST_ITEMS)
+    n = p.rater_counts[tested]
+    judge_share, rater_share, decided = (
+        np.bincount(p.rater, p.mass * wins, p.n_raters)[tested] / n
+        for wins in (judge_wins, rater_wins, judge_wins != rater_wins)
+    )
+    mean = rater_share - judge_share
+    error = np.sqrt(np.maximum(decided - mean**2, 0) / (n - 1))
+    p_value = np.where(error > 0, stdtr(n - 1, divide(mean - epsilon, error, 0)), mean >= epsilon)
+    beaten = np.zeros(0, bool)
+    if len(tested):
+        beaten = multipletests(p_value, FALSE_DISCOVERY_RATE, "fdr_by")[0]
+    return AltTest(tested, n, judge_share, rater_share, p_value, beaten)

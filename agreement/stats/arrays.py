@@ -1,0 +1,63 @@
+"""Small array operations that the statistics share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def divide(top: Any, bottom: Any, otherwise: float = np.nan) -> Array:
+    """``top / bottom``, with ``otherwise`` where ``bottom`` is zero."""
+    zero = bottom == 0
+    return np.where(zero, otherwise, top / np.where(zero, 1, bottom))
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """The concatenation of ``arange(start, start + length)`` for each pair."""
+    offsets = np.cumsum(lengths) - lengths
+    return np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
+
+
+def number(keys: Array, size: int | None = None) -> tuple[Array, Array]:
+    """The distinct keys in rising order, and each key's position among them.
+
+    Keys known to lie in ``range(size)`` are counted, not sorted, if that range is short.
+    """
+    if size is None or size > 4 * len(keys) + 1024:
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(size, bool)
+    seen[keys] = True
+    distinct = seen.nonzero()[0]
+    return distinct, keys if len(distinct) == size else (seen.cumsum() - 1)[keys]
+
+
+def one_of_each(codes: Array, size: int) -> Array:
+    """For each code in ``range(size)``, the first position that holds it."""
+    position = np.zeros(size, np.intp)
+    position[codes[::-1]] = np.arange(len(codes) - 1, -1, -1)
+    return position
+
+
+def members(codes: Array, size: int) -> list[Array]:
+    """For each code in ``range(size)``, all the positions that hold it."""
+    order = np.argsort(codes.astype(np.min_scalar_type(size)), kind="stable")
+    return np.split(order, np.bincount(codes, minlength=size).cumsum()[:-1])
+
+
+def scramble(codes: Array) -> Array:
+    """Spread integers over 64 bits (the SplitMix64 finaliser), so that sums of them differ."""
+    bits = (codes.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits ^= bits >> np.uint64(shift)
+        bits *= np.uint64(factor)
+    return bits ^ (bits >> np.uint64(31))
+
+
+def running_sum(values: Array, scores: Array) -> Array:
+    """Along the last axis, each value plus all those with a lower score."""
+    order = np.argsort(scores, kind="stable")
+    sums = np.empty(values.shape)
+    sums[..., order] = values[..., order].cumsum(-1)
+    return sums

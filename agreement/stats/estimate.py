@@ -1,0 +1,88 @@
+"""The one result shape for a number with its uncertainty."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from agreement.errors import InputError
+from agreement.stats.sampling import Sampling
+from agreement.stats.statistic import Statistic
+
+Method = Literal["bootstrap", "wald"]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A coefficient, or a difference of two, with its standard error and interval.
+
+    ``value`` is NaN when the coefficient is 0/0, and ``undefined`` then gives the reason.
+    ``se`` and ``ci`` are computed on first use.
+    """
+
+    name: str
+    weights: str
+    value: float
+    n_items: int
+    undefined: str | None
+    confidence: Confidence
+    sampling: Sampling = field(compare=False)
+    # Which item has which pattern, for a paired difference.
+    items: Any = field(default=None, compare=False)
+
+    @property
+    def se(self) -> float:
+        return self.sampling.se
+
+    @cached_property
+    def ci(self) -> tuple[float, float]:
+        wald = self.confidence.method == "wald"
+        return (self.sampling.wald if wald else self.sampling.interval)(self.confidence.level)
+
+    @property
+    def chance(self) -> float:
+        """The agreement that the coefficient's model expects by chance; NaN if it has no model."""
+        return float("nan") if self.sampling.second else self.sampling.first.chance
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __repr__(self) -> str:
+        name = f"{self.name}, {self.weights}"
+        if self.undefined:
+            return f"Estimate({name}: undefined, {self.undefined})"
+        interval = f"{self.confidence.level * 100:g}% CI {self.ci[0]:.3f} to {self.ci[1]:.3f}"
+        return f"Estimate({name}: {self.value:.3f}, {interval}, {self.n_items} items)"
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """The level and the method of intervals."""
+
+    level: float = 0.95
+    method: Method = "bootstrap"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.level, int | float) or not 0 < self.level < 1:
+            raise InputError(
+                f"The confidence level must lie between 0 and 1, such as 0.95; got {self.level!r}."
+            )
+        if self.method not in ("bootstrap", "wald"):
+            raise InputError(f'The interval must be "bootstrap" or "wald"; got {self.method!r}.')
+
+    def estimate(self, name: str, weights: str, sampling: Sampling, items: Any = None) -> Estimate:
+        n_items = sampling.first.patterns.n_items
+        if sampling.second:
+            other = sampling.second.patterns.n_items
+            n_items = min(n_items, other) if sampling.paired else n_items + other
+        return Estimate(
+            name, weights, sampling.value, round(n_items), sampling.undefined, self, sampling, items
+        )
+
+    def of(self, name: str, statistic: Statistic, weights: str = "unweighted") -> Estimate:
+        return self.estimate(name, weights, Sampling(statistic))
+
+    def shared_by(self, comparisons: int) -> Confidence:
+        """The level at which this many intervals all hold at once (Bonferroni)."""
+        return Confidence(1 - (1 - self.level) / max(comparisons, 1), self.method)

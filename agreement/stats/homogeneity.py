@@ -1,0 +1,68 @@
+"""Tests of whether two raters use the labels equally often."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from agreement.stats.arrays import Array
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str
+    statistic: float
+    p_value: float
+    df: int | None = None
+
+
+def binomial_p(count: Any, trials: Any, chance: Any) -> Array:
+    """The two-sided exact binomial p: twice the smaller tail."""
+    from scipy.special import betainc
+
+    below = np.where(
+        count < trials, betainc(np.maximum(trials - count, 1), count + 1, 1 - chance), 1
+    )
+    above = np.where(count > 0, betainc(np.maximum(count, 1), trials - count + 1, chance), 1)
+    return np.minimum(2 * np.minimum(below, above), 1)
+
+
+def sign_test(name: str, up: float, down: float) -> Test:
+    """Whether two kinds of discordant item are equally common. On a 2 × 2 table, McNemar's."""
+    return Test(name, float(min(up, down)), float(binomial_p(up, up + down, 0.5)))
+
+
+def stuart_maxwell(first: Array, second: Array, freq: Array) -> Test:
+    """From the discordant cells, with no padding and the rank of V as degrees of freedom."""
+    from scipy.special import chdtrc
+
+    differ = first != second
+    labels, codes = np.unique(np.append(first[differ], second[differ]), return_inverse=True)
+    if not len(labels):
+        return Test("stuart_maxwell", 0.0, 1.0, 0)
+    table = np.zeros((len(labels), len(labels)))
+    np.add.at(table, tuple(codes.reshape(2, -1)), freq[differ])
+    gaps = table.sum(1) - table.sum(0)
+    both = table + table.T
+    # V is a graph's Laplacian: it loses one rank for each group of labels confused only with
+    # each other. Without one label from each group it can be solved directly.
+    group = connected(*np.nonzero(both), len(labels))
+    free = group != np.arange(len(labels))
+    variance = (np.diag(both.sum(1)) - both)[free][:, free]
+    statistic = float(gaps[free] @ np.linalg.solve(variance, gaps[free]))
+    df = int(free.sum())
+    return Test("stuart_maxwell", statistic, float(chdtrc(df, statistic)), df)
+
+
+def connected(first: Array, second: Array, size: int) -> Array:
+    """For each node of a graph with these edges, the lowest node that it can reach."""
+    lowest = np.arange(size)
+    while (apart := lowest[first] != lowest[second]).any():
+        first, second = first[apart], second[apart]
+        ends = lowest[first], lowest[second]
+        np.minimum.at(lowest, np.maximum(*ends), np.minimum(*ends))
+        while ((jumped := lowest[lowest]) != lowest).any():
+            lowest = jumped
+    return lowest

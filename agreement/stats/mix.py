@@ -1,0 +1,74 @@
+"""How much of a change between two batches is agreement, and how much the mix of labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from agreement.stats.arrays import Array, divide
+from agreement.stats.distances import Distance
+from agreement.stats.patterns import Patterns
+
+
+@dataclass(frozen=True)
+class Split:
+    agreement_effect: float  # on the scale of κ, with the label mix allowed for
+    agreement_p: float
+    raw_change: float  # in observed agreement
+    mix_p: float
+
+
+def split_change(own: Patterns, rest: Patterns, distance: Distance, *, by_label: bool) -> Split:
+    """Direct standardisation: what the rest's disagreement would be on this batch's items.
+
+    Items are grouped by their majority label, since some labels are harder than others.
+    """
+    from scipy.special import ndtr
+
+    own, rest = own.cells, rest.cells
+    apart, apart_rest = distance.within(own), distance.within(rest)
+    overall, spread = _moments(apart_rest, rest.freq)
+    predicted, error = np.full(len(own), overall), spread / rest.n_items
+    if by_label:
+        mass = _majority(rest) * rest.freq[rest.row]
+        # One item of the overall rate stands in for a label that the rest seldom has.
+        items = np.bincount(rest.label, mass, rest.n_labels) + 1
+        rates = (
+            np.bincount(rest.label, mass * apart_rest[rest.row], rest.n_labels) + overall
+        ) / items
+        predicted = own.by_row(_majority(own) * rates[own.label])
+        mix = np.bincount(own.label, _majority(own) * own.freq[own.row], own.n_labels) / own.n_items
+        error = spread * (mix**2 / items).sum()
+    excess, variance = _moments(apart - predicted, own.freq)
+    expected = [p.shares @ distance.to_shares(p.shares) for p in (own, rest)]
+    # The mix matters through chance disagreement, so that is what is tested.
+    chance_error = sum(
+        _moments(2 * p.by_row(p.votes * distance.to_shares(p.shares)[p.label]) / p.size, p.freq)[1]
+        / p.n_items
+        for p in (own, rest)
+    )
+    z_mix = divide(abs(expected[0] - expected[1]), np.sqrt(chance_error), 0)
+    n_tests = 1
+    if by_label:
+        pooled = (own.shares * own.n_items + rest.shares * rest.n_items) / (
+            own.n_items + rest.n_items
+        )
+        share_error = np.sqrt(pooled * (1 - pooled) * (1 / own.n_items + 1 / rest.n_items))
+        z_mix = max(z_mix, divide(np.abs(own.shares - rest.shares), share_error, 0).max())
+        n_tests = max(np.count_nonzero(pooled) - 1, 1)
+    return Split(
+        float(-excess / expected[0]),
+        float(2 * ndtr(-divide(abs(excess), np.sqrt(variance / own.n_items + error), 0))),
+        overall - _moments(apart, own.freq)[0],
+        float(min(2 * n_tests * ndtr(-z_mix), 1)),
+    )
+
+
+def _moments(values: Array, freq: Array) -> tuple[float, float]:
+    mean = float(np.average(values, weights=freq))
+    return mean, float(np.average((values - mean) ** 2, weights=freq))
+
+
+def _majority(cells: Patterns) -> Array:
+    """1 for each row's commonest label, shared out in a tie."""
+    top = cells.votes == np.maximum.reduceat(cells.votes, cells.starts[:-1])[cells.row]
+    return top / cells.by_row(top)[cells.row]

@@ -1,0 +1,218 @@
+"""Standard errors and intervals for one statistic or for the difference of two.
+
+The default interval is a Bayesian bootstrap with two weak pseudo-items. Where no single item
+could move the estimate much, estimate ± t·SE is the same answer and is used instead.
+docs/intervals.md gives the method and its coverage.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from agreement.stats.arrays import Array, number
+from agreement.stats.statistic import Statistic, Weights
+
+DRAWS = 2000
+PRIOR = 0.5  # the Gamma shape of each pseudo-item's weight
+# ± t·SE serves once no item, seen or unseen, moves the estimate by this share of its SE.
+SMALL_STEP = 0.1
+MOST_GROUPS = 64  # rows of like influence share a weight once there are more kinds than this
+MOST_SUMS = 600  # a statistic that needs more sums than this for a draw is drawn to first order
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One statistic with its pseudo-items, and how its rows were sampled."""
+
+    statistic: Statistic
+    sign: int
+
+    @cached_property
+    def padded(self) -> Statistic:
+        return self.statistic.on(self.statistic.patterns.padded)
+
+    @cached_property
+    def influence(self) -> Array:
+        return self.padded.influence()
+
+    @cached_property
+    def rarity(self) -> Array:
+        """The mean pooled share of each row's labels. With the influence it tells rows apart."""
+        cells = self.padded.patterns.cells
+        return cells.by_row(cells.votes * self.statistic.patterns.shares[cells.label]) / cells.size
+
+    @cached_property
+    def units(self) -> tuple[Array, Array]:
+        """Each row's unit, and for each row the number of draws that its unit stands for."""
+        p = self.statistic.patterns
+        if p.unit is None:
+            return np.arange(len(p)), p.freq
+        return p.unit, np.ones(len(p)) if p.unit_count is None else p.unit_count[p.unit]
+
+    @cached_property
+    def n_units(self) -> float:
+        unit, count = self.units
+        counts = np.zeros(unit.max() + 1)
+        counts[unit] = count
+        return float(counts.sum())
+
+    @cached_property
+    def step(self) -> Array:
+        """How far one more draw of its unit moves the estimate through each row."""
+        p = self.statistic.patterns
+        unbiased = np.sqrt(self.n_units / max(self.n_units - 1, 1))
+        return self.sign * unbiased * self.influence[: len(p)] * p.freq / self.units[1] / p.n_items
+
+    def draw(self, group: Array, gammas: Array, rng: np.random.Generator, prior: float) -> Array:
+        """The statistic under each draw: without the pseudo-items, and with them."""
+        p, padded = self.statistic.patterns, self.padded.patterns
+        n_draws = len(gammas)
+        groups, base, columns = [group], [p.freq], [gammas]
+        split = np.diff(padded.cells.starts)[len(p) :] > 1
+        for family in (~split, split):
+            rows = len(p) + np.flatnonzero(family)
+            kind = _group(self.influence[rows], self.rarity[rows][None], 8)
+            sizes = np.bincount(kind)
+            chosen = np.zeros((n_draws, len(sizes)))
+            pick = np.sort(kind)[np.arange(n_draws) * len(rows) // n_draws]
+            chosen[rng.permutation(n_draws), pick] = prior * rng.standard_gamma(PRIOR, n_draws)
+            groups.append(kind + sum(part.shape[1] for part in columns))
+            base.append(1 / sizes[kind])
+            columns.append(chosen)
+        draws = np.tile(np.hstack(columns), (2, 1))
+        draws[:n_draws, gammas.shape[1] :] = 0
+        weights = Weights(np.concatenate(base), np.concatenate(groups), draws)
+        if self.padded.sums_per_draw <= MOST_SUMS:
+            values = self.padded.at(weights)
+        else:
+            total = weights.total(np.ones(len(padded)))
+            values = self.statistic.value + weights.total(self.influence) / total
+        return self.sign * values.reshape(2, n_draws)
+
+
+def _group(step: Array, rarity: Array, most: int) -> Array:
+    """Number rows by what they do to the estimate, so that names and order cannot matter."""
+    scaled = step / (np.abs(step).max() + 1e-9)
+    for levels, rarity_levels in ((2**20, 2**12), (most // 2, 3)):
+        # The odd offset keeps simple fractions away from the edge of a bin.
+        key = np.floor(scaled * levels + 0.5137).astype(np.int64)
+        for side in rarity:
+            key = key * (rarity_levels + 2) + np.ceil(side * rarity_levels * 0.9973).astype(
+                np.int64
+            )
+        kinds, group = number(key)
+        if len(kinds) <= most:
+            break
+    return group
+
+
+@dataclass(frozen=True, eq=False)
+class Sampling:
+    """How ``first``, or ``first − second``, would vary from study to study.
+
+    If ``paired``, the two share their units: equal unit codes, or else equal rows, are the same.
+    """
+
+    first: Statistic
+    second: Statistic | None = None
+    paired: bool = False
+
+    @property
+    def value(self) -> float:
+        return self.first.value - (self.second.value if self.second else 0.0)
+
+    @property
+    def undefined(self) -> str | None:
+        return self.first.undefined or (self.second.undefined if self.second else None)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        low, high = self.first.bounds
+        if self.second:
+            low, high = low - self.second.bounds[1], high - self.second.bounds[0]
+        # With gaps or custom weights a coefficient can itself fall below −1.
+        return (low if self.value >= low - 1e-12 else -np.inf), max(high, self.value)
+
+    @cached_property
+    def _sides(self) -> list[_Side]:
+        return [_Side(self.first, 1), *([_Side(self.second, -1)] if self.second else [])]
+
+    @cached_property
+    def _units(self) -> tuple[list[Array], Array, Array]:
+        """Each side's units in one numbering, and each unit's count and step."""
+        codes = [side.units[0] for side in self._sides]
+        if self.second and not self.paired:
+            codes[1] = codes[1] + codes[0].max() + 1
+        joined = np.concatenate(codes)
+        distinct, unit = number(joined, int(joined.max()) + 1)
+        count = np.zeros(len(distinct))
+        count[unit] = np.concatenate([side.units[1] for side in self._sides])
+        step = np.bincount(unit, np.concatenate([side.step for side in self._sides]))
+        return np.split(unit, [len(codes[0])])[: len(codes)], count, step
+
+    @property
+    def _freedom(self) -> float:
+        return min(side.n_units for side in self._sides) - 1
+
+    @cached_property
+    def se(self) -> float:
+        if self.undefined or self._freedom < 1:
+            return np.nan
+        _, count, step = self._units
+        return float(np.sqrt((count * step**2).sum()))
+
+    @property
+    def large(self) -> bool:
+        """Whether the sample is large enough, in every respect, for ± t·SE."""
+        unseen = [np.abs(s.influence).max() / s.statistic.patterns.n_items for s in self._sides]
+        return bool(max(np.abs(self._units[2]).max(), *unseen) < SMALL_STEP * self.se)
+
+    def wald(self, level: float) -> tuple[float, float]:
+        from scipy.special import stdtrit
+
+        if np.isnan(self.se):
+            return np.nan, np.nan
+        half = stdtrit(self._freedom, (1 + level) / 2) * self.se
+        return self._clip([self.value - half, self.value + half])
+
+    def interval(self, level: float) -> tuple[float, float]:
+        clustered = any(side.statistic.patterns.clustered for side in self._sides)
+        if self.undefined or (clustered and np.isnan(self.se)):
+            return np.nan, np.nan
+        if self.large:
+            return self.wald(level)
+        tail = (1 - level) / 2
+        draws = self._draw(int(np.clip(20 / tail, DRAWS, 20 * DRAWS)))
+        ends = np.sort(draws)[:, [int(tail * draws.shape[1]), -1 - int(tail * draws.shape[1])]]
+        # Draws over few clusters are too narrow, as a normal interval is against Student's.
+        return self._clip([*ends.ravel(), *(self.wald(level) if clustered else ())])
+
+    def _clip(self, ends: list[float]) -> tuple[float, float]:
+        low, high = self.bounds
+        known = [self.value, *(end for end in ends if end == end)]
+        return float(min(max(min(known), low), self.value)), float(min(max(known), high))
+
+    def _draw(self, n_draws: int) -> Array:
+        units, count, step = self._units
+        rarity = np.zeros((len(units), len(count)))
+        for row, unit, side in zip(rarity, units, self._sides, strict=True):
+            np.maximum.at(row, unit, side.rarity[: len(unit)])
+        group = _group(step * count.sum(), rarity, MOST_GROUPS)
+        shapes = np.bincount(group, count)
+        rng = np.random.default_rng(0)
+        gammas = rng.standard_gamma(shapes, (n_draws, len(shapes))) / shapes
+        return np.sum(
+            [
+                side.draw(group[unit], gammas, rng, self._prior_scale(side))
+                for unit, side in zip(units, self._sides, strict=True)
+            ],
+            axis=0,
+        )
+
+    @staticmethod
+    def _prior_scale(side: _Side) -> float:
+        """An unseen kind of item may come a cluster at a time."""
+        return float(np.sqrt(side.statistic.patterns.n_items / side.n_units))
