@@ -139,7 +139,7 @@ def _register(job: str, summary: str, own: Specs) -> None:
             name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
         )
 
-    source = typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")
+    source = typer.Argument(metavar="FILE", help="Files or folders; - is standard input.")
     parameters = [parameter("files", list[Path], source)]
     results = OUTPUT if job == "plan" else OUTPUT | CHECKS
     panels = {

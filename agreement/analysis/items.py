@@ -35,12 +35,17 @@ def _votes(p: Patterns, row: int, labels: tuple[str, ...]) -> dict[str, int]:
     return {labels[k]: round(n) for k, n in sorted(pairs, key=lambda pair: -pair[1])}
 
 
-def examples(study: Study, rows: Array, most: int) -> list[Example]:
-    """The first few items whose pattern is under this mask; none if items were only counted."""
+def examples(study: Study, rank: Array, most: int) -> list[Example]:
+    """The few items whose patterns rank highest, and above zero; none if items were only counted."""
     items = study.ratings.items
     if items.freq is not None:
         return []
-    chosen = items.first(np.flatnonzero(np.append(rows, False)[items.pattern]), most)
+    chosen = np.zeros(0, int)
+    rank = rank.round(12)
+    while len(chosen) < most and (top := rank.max(initial=0)) > 0:
+        tied = np.flatnonzero(np.append(rank == top, False)[items.pattern])
+        chosen = np.append(chosen, items.first(tied, most - len(chosen)))
+        rank = np.where(rank == top, 0, rank)
     texts = items.text.take(chosen).cells() if items.text else [""] * len(chosen)
     p = study.patterns.take(items.pattern[chosen])
     return [
@@ -51,20 +56,11 @@ def examples(study: Study, rows: Array, most: int) -> list[Example]:
     ]
 
 
-def _contest(study: Study) -> Array:
-    """Each pattern's disagreement."""
-    pooled, position = study.patterns.pooling
-    return study.distance.within(pooled).round(12)[position]
-
-
 def contested(study: Study) -> tuple[int, list[Example]]:
     """How many items have any disagreement, and the few with the most."""
-    contest = _contest(study)
-    found: list[Example] = []
-    for level in np.unique(contest[contest > 0])[::-1][:MOST_CONTESTED]:
-        if len(found) < MOST_CONTESTED:
-            found += examples(study, contest == level, MOST_CONTESTED - len(found))
-    return round(study.patterns.freq[contest > 0].sum()), found
+    pooled, position = study.patterns.pooling
+    contest = study.distance.within(pooled)
+    return round(pooled.freq[contest > 0].sum()), examples(study, contest[position], MOST_CONTESTED)
 
 
 def _suggest(ratings: Ratings) -> tuple[Array, Array]:

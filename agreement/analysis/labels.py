@@ -114,7 +114,7 @@ def confusions(study: Study, trusted: Patterns) -> tuple[list[Confusion], list[F
     excess = np.nan_to_num(pairs.gain).round(12)
     for i in np.lexsort((-pairs.observed.round(9), -excess, ~stands_out))[:MOST_CONFUSIONS]:
         a, b = divmod(int(pairs.key[i]), p.n_labels)
-        both = p.by_row((p.label == a) | (p.label == b)) == 2
+        split = p.by_row(p.votes * (p.label == a)) * p.by_row(p.votes * (p.label == b)) / p.size**2
         result = Confusion(
             (scale.labels[a], scale.labels[b]),
             round(pairs.n_items[i]),
@@ -122,7 +122,7 @@ def confusions(study: Study, trusted: Patterns) -> tuple[list[Confusion], list[F
             float(divide(pairs.observed[i], pairs.expected[i])),
             bool(stands_out[i]),
             _if_merged(study, a, b),
-            examples(study, both[study.patterns.pooling[1]], 3) if len(results) < 5 else [],
+            examples(study, split[study.patterns.pooling[1]], 3) if len(results) < 5 else [],
         )
         results.append(result)
         if result.stands_out:

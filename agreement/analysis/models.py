@@ -295,6 +295,8 @@ class _Scorer:
         elif by_count:
             message = f"Neither is better outright: {counts} ({test}), but {quote(other)} has the higher κ."
         else:
+            if not kappa.ci[0] <= 0 <= kappa.ci[1]:
+                gap += ", with an interval that only just excludes 0"
             message = f"These items show no clear winner: {counts} ({test}), and {gap}."
         return replace(pair, p_holm=p_holm, better=better, message=message)
 

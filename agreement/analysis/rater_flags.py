@@ -129,7 +129,8 @@ class RaterFlags:
             else f"never uses {quote(labels[k])}"
         )
         sentence = (
-            f"{self._name(j)} {gives}, against {percent(others[k])} for {rest} on the same items."
+            f"{self._name(j)} {gives}, against {percent(others[k])} for {rest} on the same "
+            f"{count(self.p.rater_counts[j], 'item')}."
         )
         if len(who) == 1 and self.p.rater_counts[j] >= FEW_FOR_A_RATER:
             self._found[j]["unused_label" if seldom.any() else "label_use"] = sentence

@@ -63,7 +63,7 @@ class _Job:
 def read(source: Any = None, **options: Unpack[ReadOptions]) -> Ratings:
     """One question's ratings from files, a frame or an array, cleaned and coded once.
 
-    >>> read({"ana": ["yes", "no", "no"], "ben": ["Yes", "no", "yes"]})
+    >>> read({"rater_1": ["yes", "no", "no"], "rater_2": ["Yes", "no", "yes"]})
     Ratings(3 items, 2 raters, 2 labels)
     """
     return one_question(source, gather(options, ReadOptions))
@@ -130,7 +130,7 @@ def judge(source: Any = None, **options: Unpack[JudgeOptions]) -> Judgement:
     """Whether the model in ``judge`` can stand in for one of the other, human, raters.
 
     >>> people = ["ok"] * 48 + ["bad"] * 2
-    >>> judge({"ana": people, "ben": people, "gpt": ["ok"] * 50}, judge="gpt").passed
+    >>> judge({"rater_1": people, "rater_2": people, "gpt": ["ok"] * 50}, judge="gpt").passed
     False
     """
     job = _Job(options, JudgeOptions)

@@ -120,6 +120,7 @@ def _read_tables(
         grouped = engine.group(pieces[0].roles)
         pieces = [Piece(_select_rows(*grouped), grouped[1])]
     notes += [note for piece in pieces for note in piece.table.notes]
+    notes.sort(key=lambda note: note.code != "export")
     if alone and not options.truth:
         options = replace(options, truth=pieces[0].roles.truth)
     for piece in pieces:
@@ -234,6 +235,7 @@ def _roles_note(pieces: Sequence[Piece]) -> Note:
             own = o.rater in piece.table.data or o.rater not in (FILE, SHEET)
             raters = f"raters from {quote(o.rater)}" if own else "one rater a file or sheet"
             rest = f"{raters}, labels from {quoted(o.label)}"
+            rest += f", the truth from {quote(o.truth)}" if o.truth else ""
             rest += f", questions from {quote(o.question)}" if o.question else ""
         elif o.counts:
             rest = f"votes for {quoted(o.counts, 4)}"

@@ -63,8 +63,9 @@ def percent(share: float) -> str:
     if share != share:
         return "–"
     for digits in range(3):
-        if not (1e-12 < share < 1 - 1e-12 and round(share, digits + 2) in (0, 1)):
-            return f"{share:z.{digits}%}"
+        text = f"{share:z.{digits}%}"
+        if not (1e-12 < share < 1 - 1e-12 and float(text[:-1]) in (0, 100)):
+            return text
     return "<0.01%" if share < 0.5 else ">99.99%"
 
 

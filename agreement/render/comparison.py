@@ -35,6 +35,7 @@ def blocks(result: Comparison, medium: Medium) -> list[Block]:
         f"{count(result.n_items, 'item')}, {count(n_models, 'model')}, {len(result.labels)} classes"
     )
     positive = f", positive {quote(result.positive)}" if result.positive else ""
+    positive += " at scores of 0.5 or more" * bool(result.models and result.thresholds)
     out.append(Paragraph(f"{size}; truth from {quote(result.truth)}{positive}", "aside"))
     if not result.models:
         return out + flagged(result.flags) + _thresholds(result) + closing_notes(result.notes)

@@ -64,7 +64,9 @@ def _coefficients(q: Question) -> list[Block]:
             for e in listed
             if e.name not in names and (e.weights != "ratio" or q.level == "ratio")
         ]
-        rows = [[_title(q, e) + " (nominal)" * (e.weights == "nominal"), with_interval(e)] for e in rest]
+        rows = [
+            [_title(q, e) + " (nominal)" * (e.weights == "nominal"), with_interval(e)] for e in rest
+        ]
         out.append(Grid(["", interval], rows))
     else:
         rows = [
@@ -157,15 +159,15 @@ def _labels(q: Question, medium: Medium) -> list[Block]:
         return []
     few = len(q.marginals) <= RATER_COLUMNS
     # Raters with a handful of items would always be the extremes.
-    typical = sorted(rater.n_items for rater in q.raters)[len(q.raters) // 2 :][:1]
-    busy = [q.marginals[r.name] for r in q.raters if r.n_items >= min(30, *typical)]
+    busy = [q.marginals[rater.name] for rater in q.raters if rater.n_items >= 30]
+    columns = list(q.marginals) if few else ["Lowest rater", "Highest rater"] * (len(busy) > 1)
 
     def row(one: LabelResult) -> list[str]:
         shares = [own[one.label] for own in (q.marginals.values() if few else busy)]
-        shares = shares if few else [min(shares), max(shares)]
+        shares = shares if few or not columns else [min(shares), max(shares)]
         return [
             one.label,
-            *map(percent, [*shares, one.share]),
+            *map(percent, [*shares[: len(columns)], one.share]),
             with_interval(one.agreement, as_share=True),
         ]
 
@@ -174,7 +176,7 @@ def _labels(q: Question, medium: Medium) -> list[Block]:
         q.study.scale.declared or q.study.scale.scores is not None
     ):
         labels = sorted(labels, key=lambda one: -one.share)
-    header = ["Label", *(q.marginals if few else ["Least", "Most"]), "Pooled", "Agreement on it"]
+    header = ["Label", *columns, "Pooled", "Agreement on it"]
     return [
         Heading("Marginals, and agreement on each label"),
         medium.grid(header, labels, row, "labels"),

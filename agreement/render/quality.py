@@ -105,7 +105,13 @@ def pairs(q: Question, medium: Medium) -> list[Block]:
     kind = "mean κ over labels" if q.label_sets else "quadratic κ" if q.study.scale.ordered else "κ"
     # Pairs with a handful of shared items would always be the extremes.
     ranked = sorted(q.pairwise, key=lambda p: (p.n_items < 30, p.kappa != p.kappa, p.kappa))
-    most = {Medium.TERMINAL: 3, Medium.PAPER: 15, Medium.PAGE: MOST_PAGE_PAIRS}[medium]
+    if medium is Medium.TERMINAL and len(ranked) > 6 and ranked[0].n_items < 30:
+        return []
+    most = {
+        Medium.TERMINAL: 6 if len(ranked) <= 6 else 3,
+        Medium.PAPER: 15,
+        Medium.PAGE: MOST_PAGE_PAIRS,
+    }[medium]
     rows = [
         [" – ".join(p.raters), f"{p.n_items:,}", percent(p.observed_agreement), decimal(p.kappa, 3)]
         for p in ranked[:most]

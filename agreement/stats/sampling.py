@@ -67,30 +67,34 @@ class _Side:
         return self.sign * unbiased * self.influence[: len(p)] * p.freq / self.units[1] / p.n_items
 
     def draw(self, group: Array, gammas: Array, rng: np.random.Generator, prior: float) -> Array:
-        """The statistic under each draw: without the pseudo-items, and with them."""
+        """The statistic under each draw: with a unanimous pseudo-item, and with a split one."""
         p, padded = self.statistic.patterns, self.padded.patterns
         n_draws = len(gammas)
-        groups, base, columns = [group], [p.freq], [gammas]
+        groups, base, columns = [group], [p.freq], [np.tile(gammas, (2, 1))]
         split = np.diff(padded.cells.starts)[len(p) :] > 1
-        for family in (~split, split):
+        for half, family in enumerate((~split, split)):
             rows = len(p) + np.flatnonzero(family)
             kind = _group(self.influence[rows], self.rarity[rows][None], 8)
             sizes = np.bincount(kind)
-            chosen = np.zeros((n_draws, len(sizes)))
-            pick = np.sort(kind)[np.arange(n_draws) * len(rows) // n_draws]
-            chosen[rng.permutation(n_draws), pick] = prior * rng.standard_gamma(PRIOR, n_draws)
+            # Agreement that went unseen matters most on rare labels, so those are picked most.
+            odds = (
+                sizes if half else np.bincount(kind, np.abs(self.influence[rows]).round(9) + 1e-6)
+            )
+            pick = np.searchsorted(odds.cumsum() / odds.sum(), rng.random(n_draws))
+            chosen = np.zeros((2 * n_draws, len(sizes)))
+            weight = prior * rng.standard_gamma(PRIOR, n_draws)
+            chosen[half * n_draws + np.arange(n_draws), pick] = weight
             groups.append(kind + sum(part.shape[1] for part in columns))
             base.append(1 / sizes[kind])
             columns.append(chosen)
-        draws = np.tile(np.hstack(columns), (2, 1))
-        draws[:n_draws, gammas.shape[1] :] = 0
-        weights = Weights(np.concatenate(base), np.concatenate(groups), draws)
+        weights = Weights(np.concatenate(base), np.concatenate(groups), np.hstack(columns))
         if self.padded.sums_per_draw <= MOST_SUMS:
             values = self.padded.at(weights)
         else:
             total = weights.total(np.ones(len(padded)))
             values = self.statistic.value + weights.total(self.influence) / total
-        return self.sign * values.reshape(2, n_draws)
+        # What raises a difference lowers its second side.
+        return self.sign * values.reshape(2, n_draws)[:: self.sign]
 
 
 def _group(step: Array, rarity: Array, most: int) -> Array:

@@ -150,7 +150,7 @@ def _look_like_votes(columns: list[Profile]) -> bool:
 
 
 def _questions(names: Sequence[str]) -> list[tuple[str, ...]]:
-    """For headings such as ana_tone, ana_topic, ben_tone and ben_topic, each question's columns."""
+    """For headings such as a_tone, a_topic, b_tone and b_topic, each question's columns."""
     for pattern in (r"(.+?)[ _.:-]+(.+)", r"(.+)[ _.:-]+(.+)"):
         parts = {name: found.groups() for name in names if (found := re.fullmatch(pattern, name))}
         heads, tails = ({pair[k] for pair in parts.values()} for k in (0, 1))

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from types import ModuleType
 
+from agreement.errors import InputError
 from agreement.io.options import Options
 from agreement.io.table import Table
 from agreement.io.tools import argilla, doccano, label_studio, mturk, prodigy, toloka
+from agreement.ratings.sets import SPANS
 from agreement.ratings.wording import Note
 
 READERS = (label_studio, prodigy, argilla, doccano, mturk, toloka)
@@ -23,6 +25,11 @@ def convert(table: Table, given: Options) -> tuple[Table, Options]:
     table, roles = reader.read(table)
     table.notes.insert(0, Note("export", 0, f"Recognised an export from {reader.NAME}."))
     label = given.label or tuple(name for name in roles.label if name not in given.item)
+    if not label:
+        spans = any(note.code == "spans" for note in table.notes)
+        reasons = " ".join(note.message for note in table.notes)
+        advice = "Name the column of labels with --label."
+        raise InputError(SPANS if spans else f"Found no labels in {table.name}. {reasons} {advice}")
     return table, replace(
         given,
         item=given.item or roles.item,

@@ -12,13 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from agreement.errors import InputError
 from agreement.io.options import Options
 from agreement.io.records import flatten
 from agreement.io.roles.profile import REMARK, TEXT, profiles
 from agreement.io.table import Table
 from agreement.ratings.column import Column
-from agreement.ratings.sets import SPANS
 from agreement.ratings.spelling import key_of, natural
 from agreement.ratings.wording import Note, counted, quoted
 from agreement.stats.arrays import Array
@@ -94,12 +92,9 @@ def choose_questions(
     # Telemetry, such as time on the page, is another whole number in nearly every row.
     usable = [p for p in usable if not (p.aside and len(p.values) > 20)] or usable
     others = sorted({*spans, *(p.name for p in columns if p not in usable)}, key=natural)
-    if not usable:
-        found = f" There is only free text in {quoted(others)}." if others else ""
-        raise InputError(SPANS if spans else f"{table.name} holds no submitted labels.{found}")
     if others:
         message = f"Did not read {quoted(others)}: spans, rankings and free text are not labels."
-        table.notes.append(Note("other_questions", 0, message))
+        table.notes.append(Note("spans" if spans else "free_text", 0, message))
     return tuple(sorted((p.name for p in usable), key=natural))
 
 

@@ -1,0 +1,1 @@
+"""Simulations and timings behind the figures in docs/. Run each as `python -m benchmarks.NAME`."""

@@ -1,0 +1,140 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from agreement import InputError, cohen_kappa, report
+from tests.helpers import DATASETS, LONG, ROWS, A, B, note
+
+TEXTS = [f"This is the text of item number {i}" for i in range(8)]
+LONG_FRAME = pd.DataFrame(ROWS, columns=["item", "rater", "label"])
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"id": range(8)},
+        {"Unnamed: 0": range(8)},
+        {"nummer": range(1, 9)},
+        {"tweet_id": [f"x{i}" for i in range(8)], "body": TEXTS},
+        {"gold": A},
+        {"ground_truth": A, "adjudicated": B},
+        {"stamp": pd.date_range("2024-01-01", periods=8)},
+        {"batch": [1] * 4 + [2] * 4, "comments": [None] * 7 + ["hard"]},
+    ],
+    ids=lambda extra: "+".join(extra),
+)
+def test_ids_text_times_and_gold_never_become_raters(extra):
+    frame = pd.DataFrame(extra | {"david": A, "ingrid": B})
+    result = report(frame)
+    assert (list(result.question.marginals), result.headline.value) == (["david", "ingrid"], 0.5)
+    assert cohen_kappa(frame).value == 0.5
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("doc", "who", "tag"),
+        ("ItemID", "AnnotatorName", "Answer"),
+        ("text", "coder", "emotion"),
+        ("postid", "worker_id", "is_spam"),
+    ],
+)
+def test_long_tables_are_recognised_in_any_column_order(names):
+    frame = pd.DataFrame(ROWS, columns=names)
+    frame["annotation_id"] = range(16)
+    results = [report(frame[order]) for order in (list(frame), list(frame)[::-1])]
+    assert results[0].headline.value == 0.5
+    assert results[0].to_dict() == results[1].to_dict()
+
+
+def test_two_columns_named_as_roles_can_be_two_raters():
+    assert report({"id": range(8), "annotator": A, "reviewer": B}).headline.value == 0.5
+
+
+@pytest.mark.parametrize(
+    ("frame", "advice"),
+    [
+        ({"A": A, "B": B, "genre": list("ppqqppqq")}, "--raters A,B\n"),
+        ({"annotator1": A, "annotator2": B, "gpt": A}, "--raters annotator1,annotator2\n"),
+        ({"a_tone": A, "b_tone": B, "a_spam": B, "b_spam": A}, "--raters a_spam,b_spam\n"),
+        ({"id": range(8), "q1": A, "q2": B}, "look like questions"),
+        ({"cat": [3, 0, 1, 2], "dog": [0, 3, 2, 1]}, "--counts cat,dog"),
+        ({"id": range(8), "label": A}, "two raters or more"),
+        (LONG_FRAME.assign(rating=[1, 2, 3, 2] * 3 + [3] * 4), "--label label --label rating"),
+        (LONG_FRAME.set_axis(["x", "y", "z"], axis=1), "--item COLUMN --rater COLUMN"),
+    ],
+)
+def test_in_doubt_it_stops_and_prints_the_options(frame, advice):
+    with pytest.raises(InputError, match=advice):
+        report(frame)
+
+
+def test_a_file_with_no_header_is_not_read_short_of_a_row(write):
+    for text in ("yes,no\nyes,yes\nno,no\nno,no\n", "yes,yes\nyes,no\nno,no\nno,no\n"):
+        with pytest.raises(InputError, match="header row"):
+            report(write(text))
+
+
+def test_votes_per_label():
+    path = DATASETS / "fleiss_1971.csv"
+    result = report(path, counts=list(pd.read_csv(path))[1:])
+    values = {e.name: e.value for e in result.question.coefficients}
+    assert round(values["fleiss_kappa"], 3) == 0.430  # as published
+    assert "cohen_kappa" not in values
+
+
+def test_rows_without_ids_and_rows_of_votes_never_collapse():
+    assert (
+        report({"id": [None, " ", "x"] * 2, "A": A[:3] * 2, "B": B[:3] * 2}).question.n_items == 5
+    )
+    assert (
+        report({"id": list("aaa"), "x": [2, 2, 0], "y": [0, 0, 2]}, counts="x,y").question.n_items
+        == 3
+    )
+
+
+def test_conflicting_repeats_stop_and_ask(write):
+    path = write(LONG + "i3,B,yes\n")
+    with pytest.raises(InputError, match=r'"B" gave item "i3" both "no" \(row 13\).*--duplicates'):
+        report(path)
+    assert report(path, duplicates="first").headline.value == 0.5
+    last = report(path, duplicates="last")
+    assert (last.headline.value, note(last, "conflicting_ratings").count) == (0.75, 1)
+
+
+def test_conflicts_from_a_short_key_name_the_missing_column():
+    frame = pd.concat([LONG_FRAME.assign(system="p"), LONG_FRAME.assign(system="q", label=B + A)])
+    with pytest.raises(InputError, match="--item item --item system"):
+        report(frame, label="label")
+    assert report(frame, item=["item", "system"]).question.n_items == 16
+
+
+def test_several_questions_get_a_section_each():
+    columns = report(LONG_FRAME.assign(tone=A + A), label=["label", "tone"])
+    rows = report(
+        pd.concat(
+            [LONG_FRAME.assign(question="label"), LONG_FRAME.assign(question="tone", label=A + A)]
+        )
+    )
+    for result in (columns, rows):
+        assert {q.name: q.estimate.value for q in result.questions} == {"label": 0.5, "tone": 1}
+        assert 'Question "tone"' in str(result)
+
+
+def test_where_selects_rows_and_counts_the_rest():
+    frame = pd.DataFrame({"A": A + A, "B": B + A, "part": np.repeat(["Test", "train"], 8)})
+    result = report(frame, where="part=test")
+    assert (result.headline.value, note(result, "not_selected").count) == (0.5, 8)
+    with pytest.raises(InputError, match='only "Test" and "train"'):
+        report(frame, where={"part": "dev"})
+
+
+def test_a_scheme_holds_the_options_and_the_caller_overrides_it(write):
+    path = write(LONG.replace("item,rater,label", "x,y,z") + "i9,A,skip\n")
+    text = 'item = "x"\nrater = "y"\nlabel = "z"\nmissing = ["skip"]\nfail-under = 0.6\nepsilon = 0.2\n[map]\nno = "nope"\n'
+    scheme = write(text, "scheme.toml")
+    result = report(path, scheme=scheme)
+    assert (result.question.labels, result.gate.passed) == (["nope", "yes"], False)
+    assert report(path, scheme=scheme, fail_under=0.4).gate.passed
+    with pytest.raises(InputError, match="Did you mean missing"):
+        report(path, scheme=write('mising = "x"', "bad.toml"))
