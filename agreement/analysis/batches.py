@@ -12,12 +12,13 @@ from agreement.ratings import limits
 from agreement.ratings.wording import decimal, percent, quote
 from agreement.stats.arrays import Array, members
 from agreement.stats.estimate import Estimate
-from agreement.stats.mix import split_change
+from agreement.stats.mix import Split, split_change
 from agreement.stats.patterns import Patterns
 from agreement.stats.sampling import Sampling
 
 NO_BATCH = "(none)"
 FEWEST_ITEMS = 10
+MOST_FINDINGS = 3  # so that batches leave room for labels and raters
 OBSERVED = Choice("observed_agreement", "unweighted")
 
 
@@ -26,7 +27,7 @@ class Batch:
     """``change`` is the headline less that of the batches in ``against``.
 
     Its interval allows for the number of batches. A real change has a ``cause``, "agreement",
-    "label_mix" or "both", and is the sum of the two effects.
+    "label_mix", "both" or "unclear", and is the sum of the two effects.
     """
 
     name: str
@@ -78,12 +79,13 @@ def batches(study: Study) -> tuple[list[Batch], list[Finding]]:
             break
         rest = reference - freq(batch.name)
         others = [name for name in left if name != batch.name]
-        against = quote(others[0]) if len(others) == 1 else "the other batches"
+        against = "the other batches" if len(left) == len(tested) else "the remaining batches"
+        against = quote(others[0]) if len(others) == 1 else against
         plain[batch.name] = batch = _compare(study, batch, rows.reweigh(rest), against, len(order))
         if batch.real:
             reference, left = rest, others
             findings += _finding(study, batch)
-    return list(plain.values()), findings
+    return list(plain.values()), sorted(findings, key=lambda f: -f.gain)[:MOST_FINDINGS]
 
 
 def _estimate(study: Study, choice: Choice, p: Patterns) -> Estimate:
@@ -107,21 +109,15 @@ def _compare(study: Study, batch: Batch, rest: Patterns, against: str, compariso
     if not (change.ci[0] > 0 or change.ci[1] < 0):
         return batch
     split = split_change(own.patterns, rest, study.distance, by_label=study.categorical)
-    agreement = split.agreement_effect
-    mix = change.value - agreement
-    cause = "agreement"
-    if split.mix_p < SIGNIFICANCE:
-        earned = (
-            split.agreement_p < SIGNIFICANCE
-            and min(agreement * change.value, split.raw_change * change.value) > 0
-        )
-        cause = "label_mix" if not earned else "both" if mix / change.value > 1 / 3 else "agreement"
-    observed = _estimate(study, OBSERVED, rest).value
+    agreement, cause = split.agreement_effect, _cause(split, change.value)
+    weighted = Choice(OBSERVED.name, "quadratic") if study.scale.ordered else OBSERVED
+    observed = [percent(_estimate(study, weighted, p).value) for p in (own.patterns, rest)]
     message = (
         f"In {quote(batch.name)} {study.choice.symbol} is {decimal(own.value)}, against "
         f"{decimal(other.value)} in {against}"
     )
-    seen = f"observed agreement is {percent(batch.observed_agreement.value)} against {percent(observed)}"
+    kind = "quadratic" if study.scale.ordered else "observed"
+    seen = f"{kind} agreement is {observed[0]} against {observed[1]}"
     shifted = "the scores are spread differently"
     if study.categorical:
         k = int(np.argmax(np.abs(own.patterns.shares - rest.shares) + 1e-9 * own.patterns.shares))
@@ -134,19 +130,30 @@ def _compare(study: Study, batch: Batch, rest: Patterns, against: str, compariso
         "agreement": f". The raters agree {more}: {seen}.",
         "both": f". The raters agree {more} ({seen}), and the label mix differs: {shifted}.",
         "label_mix": f". The label mix explains that, not the raters' work: {shifted}, and {seen}.",
+        "unclear": f". Too few items show which of two causes it is: {seen}, and {shifted}.",
     }[cause]
     return replace(
         batch,
         real=True,
         cause=cause,
         agreement_effect=agreement,
-        label_mix_effect=mix,
+        label_mix_effect=change.value - agreement,
         message=message,
     )
 
 
+def _cause(split: Split, change: float) -> str:
+    """Agreement is the cause only if it moved that way with and without the mix allowed for."""
+    share = split.agreement_effect / change
+    moved = split.raw_change * change > 0 and share > 0
+    mixed = split.mix_p < SIGNIFICANCE
+    if moved and (split.agreement_p < SIGNIFICANCE or not mixed):
+        return "both" if mixed and share < 2 / 3 else "agreement"
+    return "label_mix" if mixed and not (moved and share > 1 / 2) else "unclear"
+
+
 def _finding(study: Study, batch: Batch) -> list[Finding]:
-    if not batch.change or batch.change.value > 0 or batch.cause == "label_mix":
+    if not batch.change or batch.change.value > 0 or batch.cause not in ("agreement", "both"):
         return []
     gain = -batch.change.value * batch.n_items / study.patterns.n_items
     step = "Find what differs in this batch (guideline, raters or items), and review its disputes."

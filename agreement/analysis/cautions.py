@@ -104,7 +104,7 @@ def few_items(study: Study) -> list[Flag]:
     )
     advice = (
         f"About {math.ceil(more / step) * step:,} more items like these would "
-        f"narrow that to ±{USEFUL_WIDTH / 2:.2f}; agreement plan gives a closer figure."
+        f"narrow that to ±{USEFUL_WIDTH / 2:.2f}; the plan command gives a closer figure."
     )
     return [Flag("few_items", message, advice)]
 

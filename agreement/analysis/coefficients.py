@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,7 @@ MODELS: dict[str, type[models.Coefficient]] = {
 }
 ALPHA = "krippendorff_alpha"
 WEIGHTS = ("unweighted", "linear", "quadratic")
+PROPER_NAMES = {"masi": "MASI", "jaccard": "Jaccard"}
 NEED_RATERS = ("cohen_kappa", "mcc", "icc")
 
 
@@ -57,7 +58,7 @@ class Choice:
         }[self.name]
         if self.name == "icc" or self.weights in ("unweighted", "nominal"):
             return name
-        return f"{name} ({dict(masi='MASI', jaccard='Jaccard').get(self.weights, self.weights)})"
+        return f"{name} ({PROPER_NAMES.get(self.weights, self.weights)})"
 
     @property
     def symbol(self) -> str:
@@ -145,11 +146,14 @@ def statistic(choice: Choice, p: Patterns, scale: Scale, custom: Any = None) -> 
     distance = (
         distance_for(scale, choice.weights) if custom is None else custom_distance(scale, custom)
     )
-    if p.n_labels == 1 and choice.name == "observed_agreement":
-        # The interval must allow for a second label that was not seen.
-        p, distance = replace(p, n_labels=2), distances.Nominal()
-    model = models.OrdinalAlpha if choice.weights == "ordinal" else MODELS[choice.name]
-    return model(p, distance)  # type: ignore[arg-type]
+    if p.n_labels == 1:
+        distance = distances.Nominal()
+    model = (
+        models.OrdinalAlpha
+        if choice.weights == "ordinal" and p.n_labels > 1
+        else MODELS[choice.name]
+    )
+    return model(p, distance)
 
 
 def refuse_vast_marginals(p: Patterns) -> None:

@@ -36,7 +36,7 @@ def _votes(p: Patterns, row: int, labels: tuple[str, ...]) -> dict[str, int]:
 
 
 def examples(study: Study, rank: Array, most: int) -> list[Example]:
-    """The few items whose patterns rank highest, and above zero; none if items were only counted."""
+    """The few items whose patterns rank highest above zero; none if items were only counted."""
     items = study.ratings.items
     if items.freq is not None:
         return []

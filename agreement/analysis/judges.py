@@ -46,7 +46,10 @@ class AltTestResult:
 
 @dataclass(frozen=True)
 class Judge:
-    """``verdict`` is "pass", "fail" or "cannot tell". ``difference`` is the judge's κ less the people's."""
+    """``verdict`` is "pass", "fail" or "cannot tell".
+
+    ``difference`` is the judge's κ less the people's.
+    """
 
     name: str
     n_items: int
@@ -143,7 +146,7 @@ def _judge(ratings: Ratings, name: str, confidence: Confidence, epsilon: float) 
     observed = [
         confidence.of(
             "observed_agreement",
-            ObservedAgreement(replace(side, n_labels=max(p.n_labels, 2)), Nominal()),
+            ObservedAgreement(side, Nominal()),
         )
         for side in (pairs, people)
     ]
@@ -171,8 +174,12 @@ def _verdict(
 ) -> tuple[str, str]:
     """κ holds up if it is above 0, within ε of the people's, and surely within 2ε."""
     who, epsilon = quote(name), test.epsilon
-    kappas = f"Its κ with the people is {decimal(judge.value)}, and theirs with each other {decimal(people.value)}"
-    won = f"it beats {sum(d.beaten for d in test.raters)} of {len(test.raters)} in the alternative annotator test"
+    kappas = (
+        f"Its κ with the people is {decimal(judge.value)}, and theirs with each other "
+        f"{decimal(people.value)}"
+    )
+    beaten = sum(duel.beaten for duel in test.raters)
+    won = f"it beats {beaten} of {len(test.raters)} in the alternative annotator test"
     if judge.value <= 0 or gap.value < -epsilon:
         but = (
             f". That {won} is no help: a judge can do so by favouring a common label"

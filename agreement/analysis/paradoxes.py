@@ -59,7 +59,7 @@ def decompose(study: Study) -> Decomposition:
 
 
 def prevalence_curve(observed: float, shares: Array) -> tuple[Array, Array]:
-    """π at this observed agreement as the commonest label's share varies, the rest in proportion."""
+    """π at this agreement as the commonest label's share varies, the rest in proportion."""
     top, rest = shares.max(), np.sort(shares)[:-1]
     rest = rest / rest.sum()
     # Each disagreement takes a rating of another label, which bounds the share.
@@ -107,7 +107,8 @@ def bias_of_two(study: Study, two: TwoRaters, parts: Decomposition) -> list[Flag
     if test is two.shift and scores is not None:
         means = shares @ scores
         high, low = (study.raters[j] for j in np.argsort(-means))
-        seen = f"{quote(high)} rates {decimal(np.ptp(means))} points higher than {quote(low)} on average"
+        gap = decimal(np.ptp(means))
+        seen = f"{quote(high)} rates {gap} points higher than {quote(low)} on average"
         advice = "Have them agree on an example item for each point of the scale."
     else:
         # Of two labels, the rarer is the one whose boundary is in question.
@@ -148,8 +149,8 @@ def narrow_range(study: Study) -> list[Flag]:
     span = f"are {low}" if low == high else f"lie from {low} to {high}"
     message = (
         f"{percent(shares[order[ends[0] : ends[1] + 1]].sum())} of ratings {span} on a "
-        f"{len(scale)}-point scale, with {percent(variance)} of the variance of even use. So chance "
-        f"alone gives {percent(pooled.chance)} quadratic agreement, against "
+        f"{len(scale)}-point scale, with {percent(variance)} of the variance of even use. So "
+        f"chance alone gives {percent(pooled.chance)} quadratic agreement, against "
         f"{percent(study.get('observed_agreement', 'quadratic').value)} observed; over the whole "
         f"scale that would give κ = {decimal(even.value)}. The raters seldom differ by much, but "
         "do not tell these items apart."

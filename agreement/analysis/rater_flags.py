@@ -25,8 +25,8 @@ STRICT = SIGNIFICANCE / 5
 NEXT_STEPS = {
     "severe": "Calibrate them on an example item for each point of the scale.",
     "lenient": "Calibrate them on an example item for each point of the scale.",
-    "unused_label": "Check that they know this label and can see it in the tool, then redo their items.",
-    "low_agreement": "Go through a sample of their disputed items with them before they label more.",
+    "unused_label": "Check that they know this label and can see it, then redo their items.",
+    "low_agreement": "Go through some of their disputed items with them before they label more.",
     "low_accuracy": "Go through the gold items that they missed with them.",
     "label_use": "Go through this label's definition with them.",
 }

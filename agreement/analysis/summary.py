@@ -10,16 +10,17 @@ import numpy as np
 from agreement.analysis import cautions, paradoxes
 from agreement.analysis.batches import Batch, batches
 from agreement.analysis.coefficients import Choice, choices_for, refuse_vast_marginals
+from agreement.analysis.confusions import Confusion, confusions
 from agreement.analysis.items import Example, contested
 from agreement.analysis.label_sets import SetLabel, set_labels
-from agreement.analysis.labels import Confusion, LabelResult, confusions, label_results, weak_labels
+from agreement.analysis.labels import LabelResult, label_results, weak_labels
 from agreement.analysis.pair import RaterPair, TwoRaters, rater_pairs, two_raters
 from agreement.analysis.paradoxes import Decomposition
 from agreement.analysis.raters import RaterResult, rater_findings, rater_groups, rater_results
 from agreement.analysis.study import Finding, Flag, Study
 from agreement.errors import InputError
 from agreement.ratings import limits
-from agreement.ratings.labels import WRONG_COLUMN
+from agreement.ratings.cleaner import WRONG_COLUMN
 from agreement.ratings.ratings import Ratings
 from agreement.ratings.wording import Note, count, quote, quoted
 from agreement.stats.arrays import divide
@@ -144,7 +145,8 @@ def question(whole: Ratings, confidence: Confidence) -> Question:
         headline=study.choice,
         coefficients=[study.get(choice.name, choice.weights) for choice in choices_for(ratings)],
         marginals=_marginals(study),
-        pooled_marginals={result.label: result.share for result in (*labels, *sets)},
+        pooled_marginals={one.label: one.share for one in labels}
+        or {one.label: one.share for one in sets},
         flags=cautions.cautions(study) + flags + cautions.few_items(study),
         findings=sorted(findings + about_batches, key=lambda f: -f.gain)[:MOST_FINDINGS],
         decomposition=parts,

@@ -10,11 +10,11 @@ from typing import Any, Unpack
 from agreement.analysis import plan as planning
 from agreement.analysis import verdicts
 from agreement.analysis.judges import judge_all
-from agreement.analysis.models import compare_models
-from agreement.analysis.scores import compare_scores
+from agreement.analysis.models.comparison import compare_models
+from agreement.analysis.models.scores import compare_scores
+from agreement.analysis.models.thresholds import Costs
 from agreement.analysis.study import Study
 from agreement.analysis.summary import need_two_raters, refuse_ids, summarise
-from agreement.analysis.thresholds import Costs
 from agreement.api.options import (
     CompareOptions,
     JudgeOptions,

@@ -86,7 +86,7 @@ NUMBERS = ("confidence_level", "fail_under", "epsilon", "width", "floor", "power
 
 
 def gather(given: Mapping[str, Any], kind: type) -> dict[str, Any]:
-    """The options that are set, over those of a scheme file. A scheme may serve several commands."""
+    """The options that are set, over those of a scheme file. One scheme may serve all jobs."""
     allowed = kind.__annotations__
     options = {name: value for name, value in given.items() if value is not None}
     _refuse_unknown(options, allowed)

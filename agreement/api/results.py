@@ -10,8 +10,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from agreement.analysis import judges, models, plan, summary
+from agreement.analysis import judges, plan, summary
 from agreement.analysis.items import item_frame
+from agreement.analysis.models import comparison as models
 from agreement.analysis.study import Flag
 from agreement.analysis.verdicts import Gate
 from agreement.api import saving

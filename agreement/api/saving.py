@@ -21,15 +21,13 @@ SHEETS = (".csv", ".tsv", ".xlsx")
 
 def format_of(path: Path | None, given: str | None) -> str:
     if given is not None and given not in FORMATS.values():
-        raise InputError(
-            f"--format must be {listing(dict.fromkeys(FORMATS.values()), last='or')}; got {given!r}."
-        )
+        names = listing(dict.fromkeys(FORMATS.values()), last="or")
+        raise InputError(f"--format must be {names}; got {given!r}.")
     if given or path is None:
         return given or "text"
     if path.suffix.lower() not in FORMATS:
-        raise InputError(
-            f"Cannot tell a format from {path.name}. End it in {listing(FORMATS, last='or')}, or give --format."
-        )
+        endings = listing(FORMATS, last="or")
+        raise InputError(f"Cannot tell a format from {path.name}. Use {endings}, or --format.")
     return FORMATS[path.suffix.lower()]
 
 

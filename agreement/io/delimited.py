@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -24,19 +26,25 @@ def read_delimited(name: str, data: bytes) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_BYTES))
     sample = data[:SAMPLE_BYTES].decode(errors="ignore")
     declared = re.match(r"sep=(.)[\r\n]", sample)
-    separator = declared[1] if declared else max(SEPARATORS, key=lambda one: _fit(sample, one))
+    separator = declared[1] if declared else _separator(sample)
     if len(data) > SAMPLE_BYTES and (table := _read_regular(name, data, sample, separator)):
         return table
     return from_rows(name, _rows(name, data.decode(), separator))
 
 
-def _reader(text: str, separator: str, **dialect: int) -> "csv._reader":
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, **dialect)  # type: ignore[arg-type]
+def _reader(text: str, separator: str, **dialect: Any) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, **dialect)
 
 
-def _fit(sample: str, separator: str) -> int:
-    """How many of the first rows this separator cuts into equally many cells, as it does a header."""
-    widths = [len(row) for row in islice(_reader(sample, separator), LOOK_AHEAD)]
+def _separator(sample: str) -> str:
+    fits = {separator: _fit(sample, separator) for separator in SEPARATORS}
+    fits["\t"] = max(fits["\t"], _fit(sample, "\t", quoting=csv.QUOTE_NONE))
+    return max(fits, key=fits.__getitem__)
+
+
+def _fit(sample: str, separator: str, **dialect: int) -> int:
+    """How many of the first rows this separator cuts as it does a header."""
+    widths = [len(row) for row in islice(_reader(sample, separator, **dialect), LOOK_AHEAD)]
     common = Counter(width for width in widths if width > 1)
     if not common:
         return 0

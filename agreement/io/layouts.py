@@ -13,7 +13,7 @@ from agreement.io.options import Options
 from agreement.io.roles.puzzle import telling_apart
 from agreement.io.table import FILE, Table
 from agreement.ratings.column import Column, group_rows
-from agreement.ratings.items import Items
+from agreement.ratings.items import Items, known
 from agreement.ratings.long import Rows, from_rows
 from agreement.ratings.names import code_names
 from agreement.ratings.ratings import Ratings
@@ -138,7 +138,7 @@ def _one_row_a_rating(pieces: Sequence[Piece], options: Options, name: str) -> R
     first = one_of_each(item, n_items)
     table = pieces[0].table
     items = Items(
-        np.array,
+        known(first),  # until the ratings are coded
         None if table.freq is None else table.freq[first],
         tuple(column.take(first) for column in ids),
         rows=first + table.first_row
@@ -157,10 +157,10 @@ def _one_row_a_rating(pieces: Sequence[Piece], options: Options, name: str) -> R
             for start, one in zip(starts, longs, strict=False)
         ]
         if gold is not None:
-            known = np.flatnonzero(gold.codes >= 0)
-            raters.append(Column.constant(options.truth or "", len(known)))
-            labels.append(gold.take(known))
-            sources.append(first[known])
+            judged = np.flatnonzero(gold.codes >= 0)
+            raters.append(Column.constant(options.truth or "", len(judged)))
+            labels.append(gold.take(judged))
+            sources.append(first[judged])
         source = np.concatenate(sources)
 
     def row_of(entry: int) -> int:
@@ -200,7 +200,8 @@ def _advice(piece: Piece) -> str:
         items = replace(o, item=(*o.item, extra)).spelled("item")
         rater = " or, if each file is one rater, --rater file" * (extra == FILE and bool(o.rater))
         return f"If these are different items, add {items}{rater}. If not, choose with {choose}"
-    return f"Choose with {choose}"
+    own = "" if o.rater else " If each row is an item of its own, add --item row."
+    return f"Choose with {choose}{own}"
 
 
 def _per_item(pieces: Sequence[Piece], role: str, item: Array, items: Items) -> Column | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,13 +16,16 @@ from agreement.io.crosstab import read_crosstab
 from agreement.io.files import SUFFIXES, expand, read_files, stem
 from agreement.io.frames import from_memory, is_array
 from agreement.io.layouts import Piece, questions
+from agreement.io.notes import roles_note, summed, unused_gold
 from agreement.io.options import Options
 from agreement.io.parquet import open_large
 from agreement.io.progress import reading
 from agreement.io.records import OUTER, flattened
 from agreement.io.roles import infer
 from agreement.io.roles.profile import FREQUENCY, profiles
-from agreement.io.table import FILE, ROW, SHEET, Table, stack
+from agreement.io.roles.puzzle import Puzzle
+from agreement.io.roles.wide import item_columns
+from agreement.io.table import Table, stack
 from agreement.ratings.ratings import Ratings
 from agreement.ratings.spelling import key_of, natural
 from agreement.ratings.wording import Note, listing, quote, quoted
@@ -88,6 +90,10 @@ def _all_raters(table: Table, options: Options, bare: bool) -> tuple[str, ...]:
         p.names_the_item or p.names_the_rater or p.aside or (p.filled and not p.could_be_labels)
         for p in columns
     )
+    if plain and not bare and len(columns) > 2:
+        plain = item_columns(Puzzle(table, options)) == (
+            options.item or tuple(sorted(table.index, key=natural))
+        )
     return (
         tuple(p.name for p in columns)
         if plain and not options.label and OUTER not in table.data
@@ -115,7 +121,7 @@ def _read_tables(
         table = table if engine else _select_rows(table, own)
         pieces.append(Piece(table, infer(table, own, alone=alone)))
     pieces = [_counted_rows(pieces[0])] if alone else _joinable(pieces)
-    notes = [_roles_note(pieces)]
+    notes = [roles_note(pieces), *([] if options.truth else unused_gold(pieces[0]))]
     if engine:
         grouped = engine.group(pieces[0].roles)
         pieces = [Piece(_select_rows(*grouped), grouped[1])]
@@ -125,7 +131,7 @@ def _read_tables(
         options = replace(options, truth=pieces[0].roles.truth)
     for piece in pieces:
         _refuse_repeated_headings(piece)
-    found = [one.noting(_summed(notes)) for one in questions(pieces, options)]
+    found = [one.noting(summed(notes)) for one in questions(pieces, options)]
     if not options.raters:
         found = [_gold_aside(one) for one in found]
     if alone and not options.label:
@@ -160,7 +166,7 @@ def _resolve(table: Table, options: Options, everywhere: Sequence[Table]) -> Opt
         if len(set(names)) < len(names):
             raise InputError(f"--{role} names {quote(max(names, key=names.count))} twice.")
         own[role] = tuple(names)
-    where = [(found(name, "where"), value) for name, value in options.where]
+    where = [(found(name, "where") or "", value) for name, value in options.where]
     if options.where and not all(name for name, _ in where):
         raise InputError(f"--where needs its column in every file, and {table.name} lacks it.")
     if len({*own["item"], own["rater"], *own["label"], *own["raters"], *own["counts"]}) <= sum(
@@ -222,36 +228,6 @@ def _refuse_repeated_headings(piece: Piece) -> None:
             f"{piece.table.name} has two columns called {quote(min(twice))}. Rename one, or add "
             "a header row if the first row is data."
         )
-
-
-def _roles_note(pieces: Sequence[Piece]) -> Note:
-    sentences = []
-    for piece in pieces:
-        o = piece.roles
-        items = f"items by {listing(map(quote, o.item))}" if o.item else "one item a row"
-        if o.item == (ROW,) and ROW not in piece.table.data:
-            items = "items by row position"
-        if o.rater:
-            own = o.rater in piece.table.data or o.rater not in (FILE, SHEET)
-            raters = f"raters from {quote(o.rater)}" if own else "one rater a file or sheet"
-            rest = f"{raters}, labels from {quoted(o.label)}"
-            rest += f", the truth from {quote(o.truth)}" if o.truth else ""
-            rest += f", questions from {quote(o.question)}" if o.question else ""
-        elif o.counts:
-            rest = f"votes for {quoted(o.counts, 4)}"
-        else:
-            rest = f"labels from {quoted(sorted(piece.rater_columns, key=natural))}"
-        sentences.append(f"{f'in {piece.table.name}, ' if len(pieces) > 1 else ''}{items}, {rest}")
-    return Note("columns", 0, f"Read {'; '.join(sorted(sentences))}.")
-
-
-def _summed(notes: Sequence[Note]) -> list[Note]:
-    """Several files' equal notes as one."""
-    times = Counter(notes)
-    return [
-        note if n == 1 else Note(note.code, note.count * n, f"In each of {n} files: {note.message}")
-        for note, n in times.items()
-    ]
 
 
 def _gold_aside(ratings: Ratings) -> Ratings:

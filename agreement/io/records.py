@@ -73,7 +73,7 @@ def from_objects(name: str, value: Any) -> Table:
 
 def flatten(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested objects as columns with dotted names."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict):
             flat |= flatten(value, f"{prefix}{key}.")

@@ -33,6 +33,7 @@ class Table:
     rows: Array | None = None  # each row's number in its file, once rows have been dropped
     noun: str = "row"
     origin: Column | None = None  # each row's file or sheet, where there are several
+    first_rows: tuple[int, ...] = ()  # of each of those
     freq: Array | None = None  # how many items each row stands for
     time: Array | None = None
     index: tuple[str, ...] = ()  # columns that the source itself marks as ids
@@ -68,12 +69,10 @@ class Table:
         return self.origin or Column.constant(self.name, self.n_rows)
 
     def positions(self) -> Array:
-        """Each row's position within its own file."""
-        position = np.arange(self.n_rows)
+        """Each row's position under its own header. Rows that were skipped keep their place."""
         if self.origin is None:
-            return position + 1
-        starts = np.append(True, np.diff(self.origin.codes) != 0)
-        return position - np.maximum.accumulate(position * starts) + 1
+            return self.numbers - self.first_row + 1
+        return self.numbers - np.array(self.first_rows)[self.origin.codes] + 1
 
     def raw(self, name: str) -> list[Any]:
         """A column's cells as Python objects, with None for all if there is no such column."""
@@ -187,7 +186,11 @@ def stack(tables: Sequence[Table]) -> Table:
         sum(table.n_rows for table in tables),
         rows=np.concatenate([table.numbers for table in tables]),
         noun=tables[0].noun,
-        origin=Column.concat([table.files for table in tables]),
+        origin=Column(
+            np.repeat(np.arange(len(tables)), [table.n_rows for table in tables]),
+            [table.name for table in tables],
+        ),
+        first_rows=tuple(table.first_row for table in tables),
         index=tables[0].index,
         repeated=frozenset().union(*(table.repeated for table in tables)),
         notes=[note for table in tables for note in table.notes],

@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections.abc import Sequence
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from agreement.errors import InputError
 from agreement.io.grid import from_rows
@@ -32,22 +32,30 @@ def read_workbook(name: str, data: bytes, wanted: Sequence[str]) -> list[Table]:
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
-        sheets = {s: book.get_sheet_by_name(s).to_python(skip_empty_area=False) for s in chosen}
+        merges = b"application/vnd.oasis" not in data[:100]  # OpenDocument's cannot be read
+        sheets = {s: _rows(book.get_sheet_by_name(s, load_merged_cells=merges)) for s in chosen}
     except CalamineError as error:
         raise InputError(f"{name} cannot be opened as a workbook: {error}.") from None
     sheets = {sheet: rows for sheet, rows in sheets.items() if rows}
     if not sheets:
         raise InputError(f"{name} is empty.")
-    tables = [
-        from_rows(sheet if len(sheets) > 1 else name, [list(map(text_of, row)) for row in rows])
-        for sheet, rows in sheets.items()
-    ]
+    tables = [from_rows(sheet if len(sheets) > 1 else name, rows) for sheet, rows in sheets.items()]
     if not wanted and len({frozenset(map(key_of, table.data)) for table in tables}) > 1:
         raise InputError(
             f"{name} has sheets with different columns: {quoted(sheets, 20)}. "
             "Choose with --sheet NAME, which can be repeated."
         )
     return tables
+
+
+def _rows(sheet: CalamineSheet) -> list[list[str]]:
+    """A cell merged over several rows, such as an item's id, stands in each of them."""
+    rows = [list(map(text_of, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if column < len(row):
+                row[column] = rows[top][column]
+    return rows
 
 
 def _refuse_vast_sheets(name: str, data: bytes) -> None:

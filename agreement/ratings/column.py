@@ -113,9 +113,8 @@ class Column:
 
     def repeats(self) -> bool:
         """Whether any value stands in more than one cell."""
-        return (
-            len(self.values) < np.count_nonzero(self.codes >= 0) or self.counts().max(initial=0) > 1
-        )
+        crowded = len(self.values) < np.count_nonzero(self.codes >= 0)
+        return bool(crowded or self.counts().max(initial=0) > 1)
 
     def equals(self, text: str) -> Array:
         """Which cells hold exactly this text."""

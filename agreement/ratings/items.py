@@ -58,7 +58,7 @@ class Items:
         import pyarrow as pa
         import pyarrow.compute as pc
 
-        keys = {}
+        keys: dict[str, Any] = {}
         for i, column in enumerate(self.ids):
             column = column.take(items).compact()
             text = column.arrow().take(pa.array(column.codes, mask=column.codes < 0)).fill_null("")

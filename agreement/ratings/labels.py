@@ -1,33 +1,19 @@
-"""From the distinct values of the label cells to a scale."""
+"""From a column of label cells to codes and a scale. Plain numbers need no cleaning."""
 
 from __future__ import annotations
 
-import re
-import shlex
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from agreement.errors import InputError
-from agreement.ratings import limits
+from agreement.ratings.cleaner import Cleaner, Place, level_of, not_rated_note
 from agreement.ratings.column import Column, recode
 from agreement.ratings.rules import Rules
-from agreement.ratings.scale import MANY_VALUES, Level, Scale
-from agreement.ratings.sets import split_cells
-from agreement.ratings.spelling import BOOLEANS, EXACT, Key, Spellings, key_of, natural, text_of
-from agreement.ratings.wording import Note, counted, listing, quote, quoted
+from agreement.ratings.scale import Scale
+from agreement.ratings.spelling import EXACT, key_of, text_of
+from agreement.ratings.wording import Note
 from agreement.stats.arrays import Array, number
-
-BLANK = {"", "nan", "<na>", "#n/a", "#value!", "#ref!", "#div/0!", "#num!", "#name?"}
-AMBIGUOUS = {"na", "n/a", "null"}  # not rated among numbers; among words they may be labels
-PLACEHOLDERS = {"-", "--", "–", "—", "?", "."}
-DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-WRONG_COLUMN = "Is this a column of free text or ids? Name the labels with --label or --raters."
-
-Place = Callable[[int], str]
 
 
 @dataclass(frozen=True)
@@ -62,7 +48,7 @@ def code_labels(
         holds = column.codes == value
         return place(int(np.argmax(holds if lenient is None else holds & ~lenient)))
 
-    lookup, scale, notes = _Cleaner(column.texts(), counts, binding, rules, place_of).run()
+    lookup, scale, notes = Cleaner(column.texts(), counts, binding, rules, place_of).run()
     return Coded(recode(column.codes, lookup), scale, notes)
 
 
@@ -84,242 +70,10 @@ def _code_numbers(values: Array, counts: Array, rules: Rules) -> tuple[Array, Sc
     if rules.missing:
         codes = [key for key in map(key_of, rules.missing) if isinstance(key, float)]
         missing = used & np.isin(values, codes)
-        notes = _not_rated(
+        notes = not_rated_note(
             Counter(dict(zip(map(text_of, values[missing]), counts[missing], strict=True)))
         )
         used &= ~missing
     lookup = np.full(len(values), -1)
     scores, lookup[used] = number(values[used])
-    return lookup, Scale(None, scores, _level(scores, counts[used].sum(), rules)), notes
-
-
-def _level(scores: Array, n_ratings: float, rules: Rules) -> Level:
-    if rules.level == "ratio" and (scores < 0).any():
-        raise InputError(
-            f"--level ratio needs scores of zero or more; found {text_of(scores.min())}. "
-            "Use --level interval, or --missing if that value means not rated."
-        )
-    if rules.level or rules.order or rules.labels:
-        return rules.level or ("ordinal" if rules.order else "nominal")
-    many = len(scores) > MANY_VALUES or 4 < len(scores) > n_ratings / 2
-    return "interval" if many and (scores % 1).any() else "nominal"
-
-
-def _not_rated(cells: Counter[str]) -> list[Note]:
-    spelt = quoted(sorted(cells), last="or")
-    return counted(
-        "not_rated", sum(cells.values()), "cell", f"Left out {{}} of {spelt}: not rated."
-    )
-
-
-class _Cleaner:
-    """Cleans distinct values one by one. ``binding`` counts the cells that define the scale."""
-
-    def __init__(
-        self, texts: list[str], counts: Array, binding: Array, rules: Rules, place: Place
-    ) -> None:
-        self.texts, self.counts, self.binding = texts, counts, binding
-        self.rules, self.place = rules, place
-        self.notes: list[Note] = []
-        self.renames = {key_of(old): new for old, new in rules.map}
-        self.missing = {key_of(text) for text in rules.missing}
-        declared = (self._renamed(label).strip() for label in rules.order or rules.labels)
-        self.declared = [
-            label for label in dict.fromkeys(declared) if key_of(label) not in self.missing
-        ]
-        self.kept = {key_of(text) for text in (*rules.keep, *self.declared)}
-        self.not_rated: Counter[str] = Counter()
-        self.renamed: Counter[str] = Counter()
-
-    def run(self) -> tuple[Array, Scale, list[Note]]:
-        cells = {value: self.texts[value] for value in np.flatnonzero(self.counts).tolist()}
-        cells = {value: text for value, text in cells.items() if self._rated(value, text)}
-        parts, sets = split_cells(cells, self.binding, self.rules.split, self.kept)
-        words = [
-            (value, word)
-            for value, texts in parts.items()
-            for text in texts
-            if self._rated(value, word := self._rename(value, text))
-        ]
-        words, numeric = self._settle_ambiguous(self._decimal_commas(words))
-        codes, scale = self._code(words, numeric, sets)
-        lookup = np.full(len(self.texts), -1)
-        if sets:
-            scale = self._code_sets(parts, words, codes, scale, lookup)
-        else:
-            lookup[[value for value, _ in words]] = codes
-        renamed = listing(sorted(self.renamed))
-        self.notes += counted("mapped", self.renamed.total(), "rating", f"Mapped {{}}: {renamed}.")
-        used = {key_of(text) for texts in parts.values() for text in texts}
-        if idle := [old for old, _ in self.rules.map if key_of(old) not in used]:
-            self.notes.append(Note("unused_map", 0, f"--map found no label {quoted(idle)}."))
-        return lookup, scale, [*_not_rated(self.not_rated), *self.notes]
-
-    def _renamed(self, text: str) -> str:
-        return self.renames.get(key_of(text), text)
-
-    def _rename(self, value: int, text: str) -> str:
-        if (new := self._renamed(text)) != text:
-            self.renamed[f"{quote(text.strip())} to {quote(new)}"] += self.counts[value]
-        return new
-
-    def _rated(self, value: int, text: str) -> bool:
-        key = key_of(text)
-        blank = key in BLANK and key not in self.kept and key not in self.renames
-        if blank or key in self.missing:
-            self.not_rated[text.strip()] += self.counts[value]
-            return False
-        return True
-
-    def _decimal_commas(self, words: list[tuple[int, str]]) -> list[tuple[int, str]]:
-        commas = {text for _, text in words if DECIMAL_COMMA.fullmatch(text.strip())}
-        others = {
-            key_of(text) for value, text in words if self.binding[value] and text not in commas
-        }
-        if not commas or any(isinstance(key, str) for key in others - AMBIGUOUS):
-            return words
-        if commas & {*self.declared, *self.rules.keep}:
-            return words
-        if all(THOUSANDS.fullmatch(text.strip()) for text in commas):
-            value, text = min((w for w in words if w[1] in commas), key=lambda word: word[1])
-            raise InputError(
-                f"{quote(text)} ({self.place(value)}) may have a decimal comma or a thousands "
-                "separator. Save the numbers with decimal points and no separators."
-            )
-        total = sum(self.counts[value] for value, text in words if text in commas)
-        self.notes += counted("decimal_commas", total, "rating", "Read {} with a decimal comma.")
-        return [(v, text.replace(",", ".") if text in commas else text) for v, text in words]
-
-    def _settle_ambiguous(self, words: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], bool]:
-        """Drop NA among numbers and ask about it among words. Also says if all are numbers."""
-        doubtful = (AMBIGUOUS | PLACEHOLDERS) - self.kept
-        keys = {key_of(text) for value, text in words if self.binding[value]} - doubtful
-        keys |= {key_of(label) for label in self.declared}
-        numeric = all(isinstance(key, float) or key in BOOLEANS for key in keys) and (
-            not keys or any(isinstance(key, float) for key in keys)
-        )
-        asked = doubtful & (PLACEHOLDERS if numeric else AMBIGUOUS)
-        found = [
-            (text.strip(), v) for v, text in words if self.binding[v] and key_of(text) in asked
-        ]
-        if found:
-            text, value = min(found)
-            raise InputError(
-                f"{quote(text)} ({self.place(value)}) may mean not rated, or may be a label. "
-                f"Say which: --missing {shlex.quote(text)} or --keep {shlex.quote(text)}."
-            )
-        if numeric:
-            self.missing |= doubtful & AMBIGUOUS
-            words = [(value, text) for value, text in words if self._rated(value, text)]
-        return words, numeric
-
-    def _code(self, words: list[tuple[int, str]], numeric: bool, sets: bool) -> tuple[Array, Scale]:
-        def key(text: str) -> Key:
-            found = key_of(text)
-            return BOOLEANS.get(found, found) if numeric and isinstance(found, str) else found
-
-        # Declared labels that differ only in spelling stay apart: each is its own key.
-        shared = Counter(map(key, self.declared))
-        apart = {label: f"\0{label}" for label in self.declared if shared[key(label)] > 1}
-        keys = [apart.get(text.strip(), key(text)) for _, text in words]
-        spellings = Spellings()
-        for (value, text), found in zip(words, keys, strict=True):
-            spellings.add(found, text, self.counts[value])
-        if self.declared:
-            names = {apart.get(label, key(label)): label for label in self.declared}
-        else:
-            by_value = numeric and self.rules.level != "nominal"
-            own = {
-                found
-                for (value, _), found in zip(words, keys, strict=True)
-                if self.binding[value] or (by_value and isinstance(found, float))
-            }
-            if not numeric:
-                limits.enforce(len(own), limits.LABELS, "The number of labels", WRONG_COLUMN)
-            name = {k: text_of(k) if isinstance(k, float) else spellings.commonest(k) for k in own}
-            names = {k: name[k].strip() for k in sorted(own, key=lambda k: natural(name[k]))}
-        longest = max(map(len, names.values()), default=0)
-        limits.enforce(longest, limits.LABEL_LENGTH, "A label's length", WRONG_COLUMN)
-        self.notes += spellings.notes(names, "merged_spellings", "labels")
-        position = {found: code for code, found in enumerate(names)}
-        codes = np.array([position.get(found, len(names)) for found in keys], int)
-        strays = [word for word, code in zip(words, codes, strict=True) if code == len(names)]
-        scale = self._scale(names, numeric and not apart and not sets, words)
-        return codes, self._with_strays(scale, strays)
-
-    def _scale(self, names: dict[Key, str], numeric: bool, words: list[tuple[int, str]]) -> Scale:
-        rules = self.rules
-        scores = np.array(list(names), float) if numeric else None
-        if rules.order and (scores is None or len(set(np.sign(np.diff(scores)))) > 1):
-            scores = np.arange(1.0, len(names) + 1)
-        if scores is None:
-            if rules.level not in (None, "nominal"):
-                raise InputError(self._needs_order(names, words))
-            return Scale(tuple(names.values()), declared=bool(self.declared))
-        level = _level(scores, self.binding.sum(), rules)
-        if self.declared:
-            return Scale(tuple(names.values()), scores, level, declared=True)
-        return Scale(None, scores, level)
-
-    def _needs_order(self, names: dict[Key, str], words: list[tuple[int, str]]) -> str:
-        odd = sorted(word[::-1] for word in words if isinstance(key_of(word[1]), str))
-        if odd and sum(isinstance(key, float) for key in names) > len(names) / 2:
-            text, value = odd[0]
-            return (
-                f"--level {self.rules.level} needs numbers, but found {quote(text)} "
-                f"({self.place(value)}). If it means not rated, add --missing {shlex.quote(text)}."
-            )
-        return (
-            f"--level {self.rules.level} needs an order, and words are never sorted to make one. "
-            f"List {quoted(names.values())} from lowest to highest with --order."
-        )
-
-    def _with_strays(self, scale: Scale, strays: list[tuple[int, str]]) -> Scale:
-        if not strays:
-            return scale
-        if binding := sorted(
-            (text.strip(), value) for value, text in strays if self.binding[value]
-        ):
-            text, value = binding[0]
-            others = sorted({other for other, _ in binding} - {text})
-            raise InputError(
-                f"{quote(text)} ({self.place(value)}) is not on the declared scale, which is "
-                f"{listing(scale.labels, 12)}.{f' Nor is {quoted(others)}.' if others else ''} "
-                f"Add it to {'--order' if self.rules.order else '--labels'}, rename it with --map, "
-                f"or give --missing {shlex.quote(text)} if it means not rated."
-            )
-        seen: Counter[str] = Counter()
-        for value, text in strays:
-            seen[text.strip()] += round(self.counts[value])
-        ranked = sorted(seen, key=lambda text: (-seen[text], text))
-        shown = listing(f"{quote(text)} ({seen[text]:,})" for text in ranked)
-        message = (
-            f"Counted {{}} outside the labels as disagreements: {shown}. "
-            "--map OLD=NEW renames an answer, and --missing leaves it out."
-        )
-        self.notes += counted("off_scale", seen.total(), "judge answer", message)
-        return replace(scale, stray=True)
-
-    def _code_sets(
-        self,
-        parts: dict[int, list[str]],
-        words: list[tuple[int, str]],
-        codes: Array,
-        members: Scale,
-        lookup: Array,
-    ) -> Scale:
-        """Each distinct set becomes one label. Fills ``lookup``."""
-        if members.ordered:
-            raise InputError("Label sets have no order. Drop --order and --level.")
-        held: dict[int, set[int]] = {value: set() for value, texts in parts.items() if not texts}
-        for (value, _), code in zip(words, codes.tolist(), strict=True):
-            held.setdefault(value, set()).add(code)
-        sets = sorted({tuple(sorted(codes)) for codes in held.values()})
-        limits.enforce(len(sets), limits.LABELS, "The number of distinct label sets", WRONG_COLUMN)
-        position = {found: code for code, found in enumerate(sets)}
-        lookup[list(held)] = [position[tuple(sorted(codes))] for codes in held.values()]
-        holds = np.zeros((len(sets), len(members)), bool)
-        for row, found in zip(holds, sets, strict=True):
-            row[list(found)] = True
-        names = tuple("{" + ", ".join(members.labels[k] for k in found) + "}" for found in sets)
-        return Scale(names, members=members.labels, holds=holds)
+    return lookup, Scale(None, scores, level_of(scores, counts[used].sum(), rules)), notes

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from agreement.errors import InputError
+from agreement.ratings.cleaner import Place
 from agreement.ratings.column import Column
 from agreement.ratings.items import Items, known
-from agreement.ratings.labels import Place, code_labels
+from agreement.ratings.labels import code_labels
 from agreement.ratings.names import code_names
 from agreement.ratings.ratings import Ratings
 from agreement.ratings.rules import Rules

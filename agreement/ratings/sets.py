@@ -1,12 +1,11 @@
 """Cells that hold several labels."""
 
 import ast
+import json
 import re
 import shlex
 import warnings
 from collections.abc import Set
-
-import json
 
 from agreement.errors import InputError
 from agreement.ratings.spelling import Key, key_of, text_of
@@ -60,7 +59,8 @@ def split_cells(
         if found is None and separator:
             found = [part.strip() for part in text.split(separator) if part.strip()]
         parts[value] = [text] if found is None else found
-    if separator or any(len(found) != 1 for value, found in parts.items() if counts[value]):
+    sizes = {len(found) for value, found in parts.items() if counts[value]}
+    if sizes - {0} and (separator or sizes != {1}):
         return parts, True
     _refuse_joined({text: counts[value] for value, text in cells.items() if counts[value]}, whole)
     return {v: found if len(found) == 1 else [cells[v]] for v, found in parts.items()}, False
@@ -82,7 +82,8 @@ def _refuse_joined(counts: dict[str, float], whole: Set[Key]) -> None:
         if joined:
             raise InputError(
                 f"{quote(joined[0])} looks like several labels in one cell. If so, add --split "
-                f"{shlex.quote(separator)}. If it is one label, add --keep {shlex.quote(joined[0])}."
+                f"{shlex.quote(separator)}. If it is one label, add --keep "
+                f"{shlex.quote(joined[0])}."
             )
 
 

@@ -27,7 +27,7 @@ def text_of(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, float | np.floating):
-        return str(int(value)) if abs(value) < EXACT and value == int(value) else str(value)
+        return str(int(value)) if math.fabs(value) < EXACT and value == int(value) else str(value)
     if isinstance(value, set | frozenset):
         value = sorted(map(text_of, value))
     elif isinstance(value, np.ndarray):
@@ -45,6 +45,12 @@ def key_of(text: str) -> Key:
     if NUMBER.fullmatch(number) and math.fabs(value := float(number)) < EXACT:
         return value + 0.0
     return key
+
+
+def as_number(text: str) -> Key:
+    """As ``key_of``, but with True and False as 1 and 0."""
+    key = key_of(text)
+    return BOOLEANS.get(key, key) if isinstance(key, str) else key
 
 
 @lru_cache(2**12)

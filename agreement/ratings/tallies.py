@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from agreement.errors import InputError
+from agreement.ratings.cleaner import Place
 from agreement.ratings.column import Column
 from agreement.ratings.items import Items, known
-from agreement.ratings.labels import Place, code_labels
+from agreement.ratings.labels import code_labels
 from agreement.ratings.ratings import Ratings
 from agreement.ratings.rules import Rules
 from agreement.ratings.spelling import key_of, text_of
@@ -79,7 +80,7 @@ def from_table(table: Any, rules: Rules) -> Ratings:
             return from_confusion(counts, rows, columns, rules)
     if counts.shape[0] != counts.shape[1]:
         raise InputError(
-            f"The table has {count(counts.shape[0], 'row')} and {count(counts.shape[1], 'column')}. "
+            f"The table is {counts.shape[0]} × {counts.shape[1]}. "
             "It must be square: one row and one column for each label."
         )
     labels = _headings(len(counts), rules, "The table")

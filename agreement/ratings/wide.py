@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from agreement.ratings.cleaner import Place
 from agreement.ratings.column import Column, row_keys
-from agreement.ratings.items import Items
-from agreement.ratings.labels import Place, code_labels
+from agreement.ratings.items import Items, known
+from agreement.ratings.labels import code_labels
 from agreement.ratings.ratings import Ratings
 from agreement.ratings.rules import Rules
 from agreement.ratings.spelling import natural
@@ -25,7 +26,7 @@ def count_rows(columns: list[Column], freq: Array | None) -> tuple[list[Column],
         distinct, position = number(key, size)
         first = one_of_each(position, len(distinct))
         counts = np.bincount(position, freq, len(distinct)).astype(float)
-        items = Items(partial(np.asarray, position), freq)
+        items = Items(known(position), freq)
         return [column.take(first) for column in columns], counts, items
     counts = np.zeros(size)
     for start in range(0, len(key), CHUNK):
@@ -33,7 +34,13 @@ def count_rows(columns: list[Column], freq: Array | None) -> tuple[list[Column],
     distinct = counts.nonzero()[0]
     digits = np.unravel_index(distinct, [len(column.values) + 1 for column in columns])
     rows = [Column(d - 1, c.values, c.order) for d, c in zip(digits, columns, strict=True)]
-    return rows, counts[distinct], Items(partial(np.searchsorted, distinct, key))
+    return rows, counts[distinct], Items(partial(_positions, distinct, key))
+
+
+def _positions(distinct: Array, key: Array) -> Array:
+    lookup = np.zeros(distinct.max(initial=0) + 1, np.int32)
+    lookup[distinct] = np.arange(len(distinct))
+    return lookup[key]
 
 
 def from_columns(

@@ -1,7 +1,9 @@
 """The blocks of a comparison of models."""
 
-from agreement.analysis.models import MEASURES, PAIRED, Comparison
-from agreement.analysis.thresholds import Point
+from agreement.analysis.models.comparison import Comparison
+from agreement.analysis.models.pairs import PAIRED
+from agreement.analysis.models.scoring import MEASURES
+from agreement.analysis.models.thresholds import Point
 from agreement.ratings.wording import count, decimal, percent, quote
 from agreement.render import evidence, quality, report
 from agreement.render.document import (
@@ -54,7 +56,8 @@ def _answer(result: Comparison) -> list[Block]:
     ranked = sorted(result.models, key=lambda m: -m.measures["cohen_kappa"].value)
     if len(ranked) == 1:
         kappa, accuracy = (ranked[0].measures[name] for name in ("cohen_kappa", "accuracy"))
-        text = f"{quote(ranked[0].name)}: κ = {in_sentence(kappa)} at {percent(accuracy.value)} accuracy"
+        name = quote(ranked[0].name)
+        text = f"{name}: κ = {in_sentence(kappa)} at {percent(accuracy.value)} accuracy"
         return [Paragraph(text, "answer")]
     leaders = {model.name for model in ranked[:2]}
     top = next(pair for pair in result.pairs if set(pair.models) == leaders)
@@ -129,9 +132,7 @@ def _thresholds(result: Comparison) -> list[Block]:
 
     rows = []
     for sweep in result.thresholds:
-        rows.append(
-            [sweep.model, f"≥ {sweep.best.threshold:.6g}", "these items", *cells(sweep.best)]
-        )
+        rows.append([sweep.model, f"≥ {sweep.best.threshold}", "these items", *cells(sweep.best)])
         rows.append(["", "", "cross-validated", *cells(sweep.cross_validated)])
     header = ["Model", "Threshold", "Scored on", "κ", "MCC", *["Cost an item"] * bool(result.costs)]
     footer = "A threshold flatters the items it was chosen on. Expect the cross-validated figures."

@@ -1,4 +1,4 @@
-"""The blocks that every format is written from. All text in them is plain, and each writer escapes it."""
+"""The blocks that every format is written from. Their text is plain; each writer escapes it."""
 
 from __future__ import annotations
 
@@ -127,8 +127,8 @@ def method_of(estimate: Estimate) -> str:
     units = "clusters" if estimate.sampling.first.patterns.clustered else "items"
     level = level_of(estimate.confidence)
     if estimate.confidence.method == "wald":
-        return f"Intervals are {level} Wald intervals over {units}: estimate ± t·SE."
-    return f"Intervals are {level}, by a Bayesian bootstrap over {units} (± t·SE where counts are large)."
+        return f"Intervals: {level} Wald over {units} (estimate ± t·SE)."
+    return f"Intervals: {level} Bayesian bootstrap over {units} (± t·SE for large counts)."
 
 
 def closing_notes(notes: Sequence[Note], *more: str) -> list[Block]:

@@ -25,14 +25,19 @@ RATER_COLUMNS = 4  # up to this many raters, each has a column of marginals
 
 
 def blocks(q: Question, medium: Medium) -> list[Block]:
-    return [*_coefficients(q), *_decomposition(q), *_labels(q, medium), *_two_raters(q, medium)]
+    return [
+        *_coefficients(q, medium),
+        *_decomposition(q),
+        *_labels(q, medium),
+        *_two_raters(q, medium),
+    ]
 
 
 def _title(q: Question, estimate: Estimate) -> str:
     return capital(Choice(estimate.name, estimate.weights).title(q.n_raters))
 
 
-def _coefficients(q: Question) -> list[Block]:
+def _coefficients(q: Question, medium: Medium) -> list[Block]:
     scale = q.study.scale
     interval = f"Estimate ({level_of(q.estimate.confidence)} CI)"
     title = q.headline.title(q.n_raters)
@@ -77,13 +82,17 @@ def _coefficients(q: Question) -> list[Block]:
         out.append(Grid(["", interval, "Chance"][:width], [row[:width] for row in rows]))
     if q.level in ("interval", "ratio") and q.raters:
         out.append(_icc(q))
-    if q.study.categorical and len(scale) > 2 and not scale.ordered:
+    alt = f"The coefficients with their intervals. {title} is {in_sentence(q.estimate)}."
+    out.append(Plot("coefficients", q, alt))
+    if q.study.categorical and len(scale) > 2 and not scale.ordered and medium is not Medium.PAPER:
         hint = "For linear and quadratic weights, give the labels' order: --order low,mid,high."
         if weighted:
-            hint = "Numbers may be class ids, so the headline is unweighted. For a scale: --level ordinal."
+            hint = (
+                "Numbers may be class ids, so the headline is unweighted. "
+                "If they are a scale, add --level ordinal."
+            )
         out.append(Paragraph(hint, "aside"))
-    alt = f"The coefficients with their intervals. {title} is {in_sentence(q.estimate)}."
-    return [*out, Plot("coefficients", q, alt)]
+    return out
 
 
 def _icc(q: Question) -> Grid:
@@ -186,7 +195,7 @@ def _labels(q: Question, medium: Medium) -> list[Block]:
 
 def _marginals_by_rater(q: Question, medium: Medium) -> list[Block]:
     top = max(q.pooled_marginals, key=q.pooled_marginals.__getitem__)
-    alt = f"Each rater's share of each label. {quote(top)} has {percent(q.pooled_marginals[top])} in all."
+    alt = f"Each rater's share of each label. The commonest is {quote(top)}."
     out: list[Block] = [Plot("marginals", q, alt)]
     if medium is Medium.PAGE and (len(q.marginals) > RATER_COLUMNS or q.label_sets):
         rows = [[name, *map(percent, shares.values())] for name, shares in q.marginals.items()]
@@ -225,6 +234,6 @@ def _two_raters(q: Question, medium: Medium) -> list[Block]:
     return [
         Heading(f"{quote(first)} (rows) against {quote(second)}"),
         *confusion_grid("", q.labels, two.confusion, medium),
-        Paragraph(f"{capital('; '.join(facts))}."),
         *([Plot("confusion", q, alt)] if two.confusion else []),
+        Paragraph(f"{capital('; '.join(facts))}."),
     ]

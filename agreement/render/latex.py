@@ -39,6 +39,7 @@ SPECIAL = {
         )
     },
 }
+CJK = re.compile("[\u2e80-\ud7ff\uff00-\uffef]+")
 MOST_COLUMNS = 7
 LINE = 78  # about as many characters as fit across a table
 
@@ -57,8 +58,8 @@ def write(blocks: Sequence[Block]) -> str:
             case Paragraph(text, "answer"):
                 parts.append(f"\\noindent\\textbf{{{escape(text)}}}")
             case Paragraph(text, _, lead):
-                start = f"\\textbf{{{escape(lead)}.}} " if lead else ""
-                parts.append(f"\\noindent {start}{escape(text)}")
+                opening = f"\\textbf{{{escape(lead)}.}} " if lead else ""
+                parts.append(f"\\noindent {opening}{escape(text)}")
             case Listing(entries, numbered):
                 kind = "enumerate" if numbered else "itemize"
                 items = "".join(f"\\item {escape(entry)}\n" for entry in entries)
@@ -70,6 +71,8 @@ def write(blocks: Sequence[Block]) -> str:
                     )
                 parts += [f"\\noindent {escape(footer)}"] if footer else []
     body = "\n\n".join(parts)
+    if CJK.search(body):
+        body = "\\providecommand{\\cjkfont}{}\n" + CJK.sub(r"{\\cjkfont \g<0>}", body)
     return f"{_preamble(body)}\n% Paste from here\n{body}\n% to here.\n\\end{{document}}"
 
 
@@ -96,13 +99,14 @@ def _preamble(body: str) -> str:
     """pdfLaTeX sets European Latin letters. It shows others by code point; XeLaTeX sets them."""
     foreign = sorted({char for char in body if ord(char) > 0x17E or char in "ĦħĸĿŀŉŦŧ"})
     fallback = [f"  \\DeclareUnicodeCharacter{{{ord(c):04X}}}{{[U+{ord(c):04X}]}}" for c in foreign]
-    fonts = [
-        f"  \\IfFontExistsTF{{{font}}}{{\\setmainfont{{{font}}}}}{{}}"
-        for font in (
-            "DejaVu Serif",
-            *["Noto Serif CJK SC"] * any(ord(c) >= 0x2E80 for c in foreign),
-        )
-    ]
+    fonts = [r"  \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}}{}"] * any(
+        char < "\u2e80" for char in foreign
+    )
+    if CJK.search(body):
+        fonts += [
+            f"  \\IfFontExistsTF{{{font}}}{{\\def\\cjkfont{{\\fontspec{{{font}}}}}}}{{}}"
+            for font in ("SimSun", "Songti SC", "Noto Serif CJK SC")
+        ]
     lines = [
         *["% Some text here is not in Latin letters: compile with XeLaTeX."] * bool(foreign),
         r"\documentclass{article}",
@@ -114,7 +118,7 @@ def _preamble(body: str) -> str:
         *fallback,
         r"\else",
         r"  \usepackage{fontspec}",
-        *fonts * bool(foreign),
+        *fonts,
         r"\fi",
         r"\begin{document}",
     ]

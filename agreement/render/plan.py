@@ -14,7 +14,10 @@ def blocks(plan: Plan) -> list[Block]:
             f": {plan.n_more:,} more than the pilot" if plan.n_more else ": the pilot has enough"
         )
     if goal.width is not None:
-        result = f"The {level} interval of {title} will then be about {goal.width:g} wide; in half of such studies, wider."
+        result = (
+            f"The {level} interval of {title} will then be about {goal.width:g} wide; in half of "
+            "such studies, wider."
+        )
     else:
         result = (
             f"The {level} interval of {title} will then lie above {goal.floor:g} in "

@@ -12,7 +12,8 @@ from matplotlib.ticker import PercentFormatter
 
 from agreement.analysis.coefficients import Choice
 from agreement.analysis.judges import Judge, Judgement
-from agreement.analysis.models import MEASURES, Comparison
+from agreement.analysis.models.comparison import Comparison
+from agreement.analysis.models.scoring import MEASURES
 from agreement.analysis.paradoxes import prevalence_curve
 from agreement.analysis.summary import Question
 from agreement.errors import InputError
@@ -195,15 +196,22 @@ def confusion(report: Any, *, ax: Axes | None = None) -> Axes:
 
 
 def pairwise(report: Any, *, ax: Axes | None = None) -> Axes:
-    """κ of each pair of raters. Pairs that share no items are blank."""
+    """κ of each pair of raters. Pairs that share few items are blank."""
     q = _question(report)
     paired = {rater for pair in _need(q.pairwise, "three raters or more") for rater in pair.raters}
     position = {rater: k for k, rater in enumerate(r for r in q.marginals if r in paired)}
     kappa = np.full((len(position), len(position)), np.nan)
-    for pair in q.pairwise:
+    least = min(10, max(pair.n_items for pair in q.pairwise) // 2)
+    for pair in (pair for pair in q.pairwise if pair.n_items >= least):
         first, second = (position[rater] for rater in pair.raters)
         kappa[first, second] = kappa[second, first] = pair.kappa
-    ax = prepare(ax, min(1.8 + 0.3 * len(position), 5), "κ of each pair of raters")
+    ax = prepare(
+        ax,
+        min(1.8 + 0.3 * len(position), 5),
+        f"κ of pairs that share {least} items or more"
+        if least > min(p.n_items for p in q.pairwise)
+        else "κ of each pair of raters",
+    )
     _heat(ax, kappa, list(position), list(position), decimal, cmap="cividis", vmin=0, vmax=1)
     return ax
 

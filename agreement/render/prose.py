@@ -24,7 +24,7 @@ REFERENCES = {
     "rater reliability. Psychological Bulletin, 86, 420–428.",
     "masi": "Passonneau, R. (2006). Measuring agreement on set-valued items (MASI) for semantic "
     "and pragmatic annotation. Proceedings of LREC.",
-    "bootstrap": "Rubin, D. B. (1981). The Bayesian bootstrap. The Annals of Statistics, 9, 130–134.",
+    "bootstrap": "Rubin, D. B. (1981). The Bayesian bootstrap. Annals of Statistics, 9, 130–134.",
     "landis": "Landis, J. R. and Koch, G. G. (1977). The measurement of observer agreement for "
     "categorical data. Biometrics, 33, 159–174.",
 }
@@ -76,7 +76,8 @@ def _design(q: Question) -> str:
         sizes = dict.fromkeys(f"{size:.0f}" for size in (p.size.min(), p.size.max()))
         design = f"each item had {' to '.join(sizes)} ratings"
     return capital(
-        f"{raters} labelled {count(q.n_items, 'item')} {task}; {design} ({count(q.n_ratings, 'rating')} in all)."
+        f"{raters} labelled {count(q.n_items, 'item')} {task}; {design} "
+        f"({count(q.n_ratings, 'rating')} in all)."
     )
 
 

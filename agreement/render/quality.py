@@ -32,7 +32,7 @@ def blocks(q: Question, medium: Medium) -> list[Block]:
 
 
 def _votes(example: Example) -> str:
-    return ", ".join(f"{label} ×{n}" for label, n in example.votes.items())
+    return ", ".join(f"{quote(label)} ×{n}" for label, n in example.votes.items())
 
 
 def _confusions(q: Question, medium: Medium) -> list[Block]:
@@ -50,12 +50,14 @@ def _confusions(q: Question, medium: Medium) -> list[Block]:
     ]
     header = ["Labels", "Items", "Of all disagreement", f"{q.headline.symbol} if merged"]
     examples = [
-        f"Item {example.item} ({_votes(example)}){f': {example.text}' if example.text else ''}"
+        f"{example.item} ({_votes(example)}){f': {example.text}' if example.text else ''}"
         for confusion in shown[:3]
         for example in confusion.examples[:2]
     ]
-    out: list[Block] = [Heading("Labels most confused"), Grid(header, rows)]
-    return [*out, Listing(list(dict.fromkeys(examples)))] if examples else out
+    out: list[Block] = [Grid(header, rows)] if len(q.labels) > 2 else []
+    if examples:
+        out += [Paragraph("Example items:"), Listing(list(dict.fromkeys(examples)))]
+    return [Heading("Labels most confused"), *out] if out else []
 
 
 def _raters(q: Question, medium: Medium) -> list[Block]:
@@ -147,20 +149,27 @@ def _batches(q: Question, medium: Medium) -> list[Block]:
             f"{batch.n_items:,}",
             with_interval(batch.headline),
             percent(batch.observed_agreement.value),
-            *own,
             change,
+            *own,
         ]
 
     ranked = q.batches
     if len(ranked) > medium.value + 2:
-        ranked = sorted(ranked, key=lambda batch: (not batch.real, batch.headline.value))
+        ranked = sorted(
+            ranked,
+            key=lambda batch: (
+                batch.cause not in ("agreement", "both"),
+                not batch.real,
+                batch.headline.value,
+            ),
+        )
     header = [
         q.by or "",
         "Items",
         q.headline.symbol,
         "Observed",
-        *(quote(shorten(label, 14)) for label in labels),
         "Differs",
+        *(quote(shorten(label, 14)) for label in labels),
     ]
     told = {finding.message for finding in q.findings} if medium is not Medium.PAPER else set()
     real = [batch.message for batch in ranked if batch.message]
@@ -171,10 +180,10 @@ def _batches(q: Question, medium: Medium) -> list[Block]:
         messages = [
             f"No batch's {q.headline.symbol} differs from the rest by more than chance would give."
         ]
-    alt = f"{q.headline.symbol} with its interval, and observed agreement, for {listing(b.name for b in q.batches)}."
+    alt = f"{q.headline.symbol} and observed agreement for {listing(b.name for b in q.batches)}."
     return [
         Heading("Batches"),
-        medium.grid(header, ranked, row, "batches", (len(header) - 1,)),
+        medium.grid(header, ranked, row, "batches", (4,)),
         *map(Paragraph, messages),
         Plot("batches", q, alt),
     ]

@@ -32,7 +32,7 @@ def dawid_skene(p: Patterns) -> tuple[Array, Array]:
     for _ in range(ROUNDS):
         counts = np.bincount(kind, belief[candidate] * mass, len(kinds))
         pooled = np.bincount(pooled_cell, counts)[pooled_cell] + np.where(hit, 2, 1 / q)
-        pooled /= np.bincount(true, counts, q)[true] + 3 - 1 / q
+        pooled = pooled / (np.bincount(true, counts, q)[true] + 3 - 1 / q)
         rates = (counts + SMOOTHING * pooled) / (np.bincount(own_row, counts)[own_row] + SMOOTHING)
         prior = np.bincount(label, belief * p.freq[row], q) + 1
         log = np.log(prior)[label] + np.bincount(candidate, votes * np.log(rates)[kind], len(row))

@@ -48,7 +48,8 @@ def stuart_maxwell(first: Array, second: Array, freq: Array) -> Test:
     both = table + table.T
     # V is a graph's Laplacian: it loses one rank for each group of labels confused only with
     # each other. Without one label from each group it can be solved directly.
-    group = connected(*np.nonzero(both), len(labels))
+    edges = np.nonzero(both)
+    group = connected(edges[0], edges[1], len(labels))
     free = group != np.arange(len(labels))
     variance = (np.diag(both.sum(1)) - both)[free][:, free]
     statistic = float(gaps[free] @ np.linalg.solve(variance, gaps[free]))

@@ -54,7 +54,7 @@ def split_change(own: Patterns, rest: Patterns, distance: Distance, *, by_label:
         )
         share_error = np.sqrt(pooled * (1 - pooled) * (1 / own.n_items + 1 / rest.n_items))
         z_mix = max(z_mix, divide(np.abs(own.shares - rest.shares), share_error, 0).max())
-        n_tests = max(np.count_nonzero(pooled) - 1, 1)
+        n_tests = max(int(np.count_nonzero(pooled)) - 1, 1)
     return Split(
         float(-excess / expected[0]),
         float(2 * ndtr(-divide(abs(excess), np.sqrt(variance / own.n_items + error), 0))),

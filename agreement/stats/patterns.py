@@ -221,10 +221,11 @@ class Patterns:
     def padded(self) -> Patterns:
         """With pseudo-items of frequency zero appended: unanimous ones, then evenly split ones.
 
-        Each rater takes part in each as much as in an average item, half on either label, so
-        that the raters' order cannot matter.
+        Each has as many ratings as the least-rated item. All raters take their part in it, half on
+        either label, so that the raters' order cannot matter.
         """
-        order = np.argsort(-self.label_counts, kind="stable")
+        n_labels = max(self.n_labels, 2)  # where only one was seen, another may yet come
+        order = np.argsort(-np.bincount(self.label, self.mass, n_labels), kind="stable")
         labels = order[: max(2, np.count_nonzero(self.label_counts))]
         raters = np.flatnonzero(self.rater_counts)
         most = max(1, min(MOST_PSEUDO_PAIRS, 100_000 // len(raters)))
@@ -241,9 +242,9 @@ class Patterns:
             np.repeat(np.arange(len(halves)), 2 * len(raters)),
             np.tile(raters, halves.size),
             np.repeat(halves.ravel(), len(raters)),
-            np.tile(self.rater_counts[raters] / self.n_items / 2, halves.size),
+            np.tile(self.rater_counts[raters] / self.mass.sum() * self.size.min() / 2, halves.size),
             np.zeros(len(halves)),
             self.n_raters,
             self.n_labels,
         )
-        return self.stack(pseudo)
+        return replace(self, n_labels=n_labels).stack(pseudo)

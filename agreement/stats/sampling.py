@@ -17,6 +17,7 @@ from agreement.stats.statistic import Statistic, Weights
 
 DRAWS = 2000
 PRIOR = 0.5  # the Gamma shape of each pseudo-item's weight
+MANY_DISAGREEMENTS = 20
 # ± t·SE serves once no item, seen or unseen, moves the estimate by this share of its SE.
 SMALL_STEP = 0.1
 MOST_GROUPS = 64  # rows of like influence share a weight once there are more kinds than this
@@ -42,7 +43,7 @@ class _Side:
     def rarity(self) -> Array:
         """The mean pooled share of each row's labels. With the influence it tells rows apart."""
         cells = self.padded.patterns.cells
-        return cells.by_row(cells.votes * self.statistic.patterns.shares[cells.label]) / cells.size
+        return cells.by_row(cells.votes * self.padded.patterns.shares[cells.label]) / cells.size
 
     @cached_property
     def units(self) -> tuple[Array, Array]:
@@ -66,6 +67,15 @@ class _Side:
         unbiased = np.sqrt(self.n_units / max(self.n_units - 1, 1))
         return self.sign * unbiased * self.influence[: len(p)] * p.freq / self.units[1] / p.n_items
 
+    def _odds(self, rows: Array, *, split: bool) -> Array:
+        """How often each pseudo-item of one family is picked."""
+        p, reach = self.statistic.patterns, np.abs(self.influence).round(9)
+        if not split:
+            return reach[rows] + 1e-6  # agreement that went unseen matters most on rare labels
+        # The more disagreements were seen, the less likely is one worse than them all.
+        seen = p.freq[np.diff(p.cells.starts) > 1].sum()
+        return 1 / (1 + (reach[rows] > reach[: len(p)].max()) * (seen / MANY_DISAGREEMENTS) ** 2)
+
     def draw(self, group: Array, gammas: Array, rng: np.random.Generator, prior: float) -> Array:
         """The statistic under each draw: with a unanimous pseudo-item, and with a split one."""
         p, padded = self.statistic.patterns, self.padded.patterns
@@ -76,10 +86,7 @@ class _Side:
             rows = len(p) + np.flatnonzero(family)
             kind = _group(self.influence[rows], self.rarity[rows][None], 8)
             sizes = np.bincount(kind)
-            # Agreement that went unseen matters most on rare labels, so those are picked most.
-            odds = (
-                sizes if half else np.bincount(kind, np.abs(self.influence[rows]).round(9) + 1e-6)
-            )
+            odds = np.bincount(kind, self._odds(rows, split=bool(half)))
             pick = np.searchsorted(odds.cumsum() / odds.sum(), rng.random(n_draws))
             chosen = np.zeros((2 * n_draws, len(sizes)))
             weight = prior * rng.standard_gamma(PRIOR, n_draws)

@@ -122,9 +122,9 @@ def test_cells_of_the_review_queue_stay_text(run, write, tmp_path):
     row = pd.read_csv(tmp_path / "q.csv", dtype=str).iloc[0]
     assert (row["text"], row["votes"]) == ("'=1+1", "'-1: 1; @x: 1")
     run("report", path, "--disputes", tmp_path / "q.xlsx")
-    assert CalamineWorkbook.from_path(tmp_path / "q.xlsx").get_sheet_by_index(0).to_python()[1][
-        :2
-    ] == ["007", "=1+1"]
+    assert CalamineWorkbook.from_path(tmp_path / "q.xlsx").get_sheet_by_index(
+        0, load_merged_cells=False
+    ).to_python()[1][:2] == ["007", "=1+1"]
 
 
 @pytest.mark.parametrize(

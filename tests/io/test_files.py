@@ -107,6 +107,12 @@ def test_workbooks_by_sheet_or_with_one_sheet_a_rater(write):
     assert report(path, sheet="Data").headline.value == 0.5
 
 
+def test_an_item_cell_merged_over_its_rows(tmp_path):
+    frame = pd.DataFrame(sorted(ROWS), columns=["item", "rater", "label"])
+    frame.set_index(["item", "rater"]).to_excel(tmp_path / "merged.xlsx", merge_cells=True)
+    assert report(tmp_path / "merged.xlsx").headline.value == 0.5
+
+
 def test_json_shapes_and_parquet(write):
     records = [dict(zip(("item", "rater", "label"), row, strict=True)) for row in ROWS]
     nested = {"A": dict(enumerate(A)), "B": dict(reversed(list(enumerate(B))))}

@@ -131,7 +131,8 @@ def test_where_selects_rows_and_counts_the_rest():
 
 def test_a_scheme_holds_the_options_and_the_caller_overrides_it(write):
     path = write(LONG.replace("item,rater,label", "x,y,z") + "i9,A,skip\n")
-    text = 'item = "x"\nrater = "y"\nlabel = "z"\nmissing = ["skip"]\nfail-under = 0.6\nepsilon = 0.2\n[map]\nno = "nope"\n'
+    text = 'item = "x"\nrater = "y"\nlabel = "z"\nmissing = ["skip"]\n'
+    text += 'fail-under = 0.6\nepsilon = 0.2\n[map]\nno = "nope"\n'
     scheme = write(text, "scheme.toml")
     result = report(path, scheme=scheme)
     assert (result.question.labels, result.gate.passed) == (["nope", "yes"], False)

@@ -32,7 +32,7 @@ def test_words_are_weighted_by_a_declared_order_and_never_by_spelling():
 
 
 def test_numbers_stored_as_text_are_numbers():
-    a, b = "8 9 10 10 9 8 10 9".split(), "8 10 10 9 9 8 9 10".split()
+    a, b = ["8", "9", "10", "10", "9", "8", "10", "9"], ["8", "10", "10", "9", "9", "8", "9", "10"]
     assert cohen_kappa(a, b, weights="quadratic").value == approx(23 / 39)
 
 
@@ -151,7 +151,7 @@ def test_label_sets_give_each_label_a_kappa():
     a, b = [{"p", "q"}, {"p"}, {"q"}, set()], [["q", "p"], ["p", "q"], ["q"], []]
     found = agreement.report({"A": a, "B": b}).question.label_sets
     assert {one.label: one.kappa.value for one in found} == approx({"p": 1, "q": 0.5})
-    # Jaccard: observed disagreement is 1/8; the 56 pairs of ratings lie 33 apart in all.
-    assert krippendorff_alpha(a, b, level="jaccard").value == approx(1 - (1 / 8) / (33 / 56))
-    # MASI puts nested sets 2/3 apart, not 1/2: 1/6 and 36.
-    assert krippendorff_alpha(a, b).value == approx(1 - (1 / 6) / (36 / 56))
+    # Jaccard: observed disagreement is 1/8; the 56 pairs of ratings lie 37 apart in all.
+    assert krippendorff_alpha(a, b, level="jaccard").value == approx(1 - (1 / 8) / (37 / 56))
+    # MASI puts nested sets 2/3 apart, not 1/2: 1/6 and 40.
+    assert krippendorff_alpha(a, b).value == approx(1 - (1 / 6) / (40 / 56))

@@ -17,11 +17,11 @@ MOST_QUESTIONS = 50
 def rater_column(puzzle: Puzzle, ids: Sequence[str]) -> str | None:
     table = puzzle.table
     named = [p for p in puzzle.free if p.names_the_rater and p.filled]
-    if not (puzzle.given.label or any(p.names_the_label for p in puzzle.free)):
+    labelled = puzzle.given.label or any(p.names_the_label for p in puzzle.free)
+    if not labelled and (not ids or table.groups(ids) > table.n_rows / 1.2):
         # "annotator" beside "reviewer", both holding labels, are two raters of a wide table.
-        if not ids or table.groups(ids) > table.n_rows / 1.2:
-            others = puzzle.candidates()
-            named = [p for p in named if not any(o is not p and alike(p, o) for o in others)]
+        others = puzzle.candidates()
+        named = [p for p in named if not any(o is not p and alike(p, o) for o in others)]
     named = [p for p in named if p.name not in puzzle.descriptive] or named
     if len(named) > 1 and table.groups(names_of(named)) > min(
         len(table[p.name].values) for p in named

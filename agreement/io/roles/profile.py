@@ -11,9 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from agreement.io.table import Table
+from agreement.ratings.cleaner import AMBIGUOUS, BLANK, DECIMAL_COMMA
 from agreement.ratings.column import Column
-from agreement.ratings.labels import AMBIGUOUS, BLANK, DECIMAL_COMMA
-from agreement.ratings.spelling import BOOLEANS, Key, key_of, natural
+from agreement.ratings.spelling import Key, as_number, natural
 from agreement.stats.arrays import Array
 
 SAMPLE_ROWS = 2000
@@ -88,9 +88,9 @@ class Profile:
         column = self.sample
         values: Counter[Key] = Counter()
         for text, times in zip(column.texts(), column.counts().tolist(), strict=True):
-            key = key_of(text.replace(",", ".") if DECIMAL_COMMA.fullmatch(text) else text)
+            key = as_number(text.replace(",", ".") if DECIMAL_COMMA.fullmatch(text) else text)
             if key not in BLANK and key not in AMBIGUOUS:
-                values[BOOLEANS.get(key, key) if isinstance(key, str) else key] += times
+                values[key] += times
         return values
 
     @cached_property

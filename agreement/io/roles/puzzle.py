@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from agreement.errors import InputError
 from agreement.io.options import Options
-from agreement.io.roles.profile import Profile, profiles
+from agreement.io.roles.profile import ID, Profile, profiles
 from agreement.io.table import FILE, Table
 from agreement.ratings.wording import quoted
 
@@ -31,7 +31,7 @@ class Puzzle:
             p
             for p in self.free
             if p.name not in {*taken, *self.descriptive}
-            and not (p.aside or p.names_the_item or (p.unnamed and p.unique))
+            and not (p.aside or p.names_the_item or (p.unique and (p.unnamed or p.has(ID))))
             and (p.could_be_labels or (p.names_a_rater and not p.filled))
         ]
 
@@ -46,7 +46,7 @@ class Puzzle:
 def telling_apart(table: Table, key: Sequence[str], taken: Iterable[str | None] = ()) -> str | None:
     """The plainest other column with which no two rows share a key."""
     others = profiles(table, [name for name in table.data if name not in {*key, *taken}])
-    others = [p for p in others if not (p.dates or p.numbers and p.fractional)]
+    others = [p for p in others if not (p.dates or (p.numbers and p.fractional))]
     names = [FILE] * (table.origin is not None and FILE not in key)
     names += [p.name for p in sorted(others, key=lambda p: len(p.values)) if not p.unique]
     return next((name for name in names if table.groups([*key, name]) == table.n_rows), None)

@@ -28,7 +28,10 @@ from agreement.ratings.wording import quote, quoted
 def item_columns(puzzle: Puzzle) -> tuple[str, ...]:
     """The columns named as ids, or else one whose cells could be nothing else."""
     free = puzzle.free
-    if ids := puzzle.given.item or names_of(p for p in free if p.names_the_item and p.filled):
+    if puzzle.given.item:
+        return puzzle.given.item
+    ids = names_of(p for p in free if p.names_the_item and p.filled)
+    if ids and (ids != (puzzle.given.cluster,) or not puzzle.table[ids[0]].repeats()):
         return ids
     for p in free:
         if p.names_a_rater or p.aside or p.fractional or not p.unique or len(p.values) < 3:
@@ -50,6 +53,7 @@ def item_columns(puzzle: Puzzle) -> tuple[str, ...]:
 def solve(puzzle: Puzzle, alone: bool) -> Options:
     o = replace(puzzle.given, item=item_columns(puzzle))
     columns = puzzle.candidates(*o.item)
+    _refuse_missing_header(puzzle)
     if (puzzle.table.origin is not None or not alone) and (found := _by_file(puzzle, o, columns)):
         return found
     if o.label:
@@ -62,6 +66,16 @@ def solve(puzzle: Puzzle, alone: bool) -> Options:
         which = f"only {quote(columns[0].name)} looks" if columns else "no column looks"
         raise puzzle.doubt(f"agreement needs two raters or more, but {which} like ratings")
     return replace(o, raters=_raters(puzzle, o, columns))
+
+
+def _refuse_missing_header(puzzle: Puzzle) -> None:
+    cells = {key for p in puzzle.free for key in p.values}
+    like = [p for p in puzzle.free if key_of(re.sub(r" \(\d+\)$", "", p.name)) in cells]
+    if puzzle.table.first_row > 1 and len(like) > max(1, len(puzzle.free) / 2):
+        reason = "the first row looks like ratings, so add a header row. Or it may be a header"
+        names = tuple(p.name for p in like)
+        guesses = replace(puzzle.given, raters=names), replace(puzzle.given, counts=names)
+        raise puzzle.doubt(reason, *guesses)
 
 
 def _by_file(puzzle: Puzzle, o: Options, columns: list[Profile]) -> Options | None:
@@ -87,9 +101,11 @@ def _raters(puzzle: Puzzle, o: Options, columns: list[Profile]) -> tuple[str, ..
         return replace(o, raters=names_of(chosen))
 
     plain = [p for p in columns if not p.fractional]
-    if len(plain) > 1 and all(len(p.values) > MANY_VALUES for p in columns if p.fractional):
-        if not any(alike(p, plain[0]) for p in columns if p.fractional):
-            columns = plain  # the others are models' scores, not labels
+    scores = [p for p in columns if p.fractional]
+    if len(plain) > 1 and all(
+        len(p.values) > MANY_VALUES and not alike(p, plain[0]) for p in scores
+    ):
+        columns = plain  # beside labels, these are models' scores
     group, family = largest_alike(columns), [p for p in columns if p.names_a_rater]
     only_family = len(family) > 1 and set(group) <= set(family)
     chosen = family if only_family else columns
@@ -125,14 +141,6 @@ def _refuse_other_layouts(puzzle: Puzzle, o: Options, columns: list[Profile]) ->
         votes = replace(o, counts=tuple(p.name for p in columns))
         reason = "the columns may hold votes per label, or one rater each"
         raise puzzle.doubt(reason, votes, replace(o, raters=names_of(columns)))
-    labels = {key for p in columns for key in p.values}
-    headings = [key_of(re.sub(r" \(\d+\)$", "", p.name)) for p in columns]
-    if puzzle.table.first_row > 1 and all(heading in labels for heading in headings):
-        names = quoted(p.name for p in columns)
-        reason = (
-            f"the first row ({names}) looks like labels. Add a header row that names the raters"
-        )
-        raise puzzle.doubt(reason, replace(o, raters=names_of(columns)))
     if all(p.words[:1] and p.words[0] in QUESTION for p in columns):
         raise puzzle.doubt("the columns look like questions, and none names the rater")
 

@@ -18,7 +18,7 @@ def recognises(table: Table) -> bool:
     return flattened or has(table, "responses", "fields")
 
 
-def _responses(record: dict[str, Any]) -> Iterator[tuple[str, Any, Any, Any]]:
+def _responses(record: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
     """Question, user, value and status."""
     for question, responses in mapping(record.get("responses")).items():
         for one in objects(responses):
@@ -40,7 +40,9 @@ def read(source: Table) -> tuple[Table, Options]:
         suggested = [
             name for name in record if name.endswith(".suggestion") and record[name] is not None
         ]
-        found.left_out["predictions"] += len(record.get("suggestions") or suggested)
+        found.left_out["predictions"] += len(
+            mapping(record.get("suggestions")) or objects(record.get("suggestions")) or suggested
+        )
         by_user: dict[Any, dict[str, Any]] = {}
         responses = list(_responses(record))
         found.left_out["unannotated"] += not responses

@@ -26,7 +26,7 @@ class Costs:
             pairs = (
                 [part.split("=") for part in given.split(",")] if isinstance(given, str) else given
             )
-            costs = cls(**{name.strip().lower(): float(cost) for name, cost in dict(pairs).items()})  # type: ignore[arg-type]
+            costs = cls(**{name.strip().lower(): float(cost) for name, cost in dict(pairs).items()})
         except (TypeError, ValueError):
             raise InputError(f"Write the costs as --cost fn=10,fp=1; got {given!r}.") from None
         if not (0 < costs.fn + costs.fp < np.inf and min(costs.fn, costs.fp) >= 0):

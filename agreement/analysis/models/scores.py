@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from agreement.analysis.models import Comparison, answered_by_all, compare_models, positive_label
+from agreement.analysis.models.comparison import Comparison, answered_by_all, compare_models
+from agreement.analysis.models.scoring import positive_label
+from agreement.analysis.models.thresholds import Costs, sweep
 from agreement.analysis.study import Flag
-from agreement.analysis.thresholds import Costs, sweep
 from agreement.errors import InputError
 from agreement.ratings.column import Column
 from agreement.ratings.labels import code_labels

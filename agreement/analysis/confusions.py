@@ -1,0 +1,147 @@
+"""The pairs of labels that the raters confuse."""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import dataclass
+
+import numpy as np
+
+from agreement.analysis.coefficients import rows_for, statistic
+from agreement.analysis.items import Example, examples
+from agreement.analysis.study import SIGNIFICANCE, Finding, Study
+from agreement.ratings.wording import count, decimal, percent, quote, quoted
+from agreement.stats.arrays import Array, divide, number
+from agreement.stats.distances import entry_pairs
+from agreement.stats.patterns import Patterns
+
+MOST_CONFUSIONS = 10
+CONFUSED_RATIO = 2.0  # a pair stands out at this many times the disagreement expected of it
+CONFUSED_GAIN = 0.02  # and if ending the excess would raise the unweighted coefficient this much
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """``ratio`` sets the pair's disagreement against what the other pairs' would predict."""
+
+    labels: tuple[str, str]
+    n_items: int
+    share_of_disagreement: float
+    ratio: float
+    stands_out: bool
+    headline_if_merged: float | None
+    examples: list[Example]
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """One entry for each pair of labels that was ever confused."""
+
+    key: Array
+    n_items: Array
+    observed: Array
+    expected: Array
+    stands_out: Array
+    gain: Array
+
+
+def _pairs(p: Patterns, scores: Array | None) -> _Pairs:
+    from scipy.special import gammainc
+
+    q, shares = p.n_labels, p.shares
+    batches = list(entry_pairs(p)) or [(np.zeros(0, int),) * 2]
+    first, second = (np.concatenate(side) for side in zip(*batches, strict=True))
+    key, pair = number(p.label[first] * q + p.label[second], q * q)
+    row, (a, b) = p.row[first], np.divmod(key, q)
+    part = 2 * p.votes[first] * p.votes[second] / (p.size * (p.size - 1))[row]
+    observed = np.bincount(pair, p.freq[row] * part, len(key))
+    chance, all_chance = 2 * shares[a] * shares[b], 1 - shares @ shares
+    like, like_chance = np.ones(len(key), bool), all_chance
+    if scores is not None:
+        # On an ordered scale neighbours are always confused most, so they are judged together.
+        order = np.argsort(scores)
+        rank = np.argsort(order)
+        like = np.abs(rank[a] - rank[b]) == 1
+        like_chance = np.where(like, 2 * shares[order][1:] @ shares[order][:-1], all_chance)
+    like_observed = np.where(like, observed[like].sum(), observed.sum())
+    others = np.where(like_chance - chance > 1e-12, like_chance - chance, 0)
+    expected = chance * divide(like_observed - observed, others)
+    if scores is None:
+        # A label that is confused with everything is weak, and none of its pairs stands out.
+        total = np.bincount(a, observed, q) + np.bincount(b, observed, q)
+        for own in (a, b):
+            rest = 2 * shares[own] * (1 - shares[own]) - chance
+            rate = divide(total[own] - observed, np.where(rest > 1e-12, rest, 0))
+            expected = np.fmax(expected, chance * rate)
+    # A Poisson tail, in steps of one item's typical part in the pair.
+    step = np.bincount(pair, p.freq[row] * part**2, len(key)) / np.maximum(observed, 1e-300)
+    p_value = gammainc(observed / step, np.maximum(expected / step, 0.5))
+    gain = divide(observed - expected, p.n_items * all_chance, 0)
+    stands_out = (p_value * len(key) < SIGNIFICANCE / 5) & (observed >= CONFUSED_RATIO * expected)
+    n_items = np.bincount(pair, p.freq[row], len(key))
+    return _Pairs(key, n_items, observed, expected, stands_out & (gain >= CONFUSED_GAIN), gain)
+
+
+def confusions(study: Study, trusted: Patterns) -> tuple[list[Confusion], list[Finding]]:
+    """``trusted`` lacks the flagged raters, so that one rater's habit is not put on the labels."""
+    p, scale = study.patterns.pooled, study.scale
+    scores = scale.scores if scale.ordered else None
+    pairs = _pairs(p, scores)
+    stands_out = pairs.stands_out
+    if trusted is not study.patterns and len(trusted):
+        others = _pairs(trusted.pooled, scores)
+        stands_out = stands_out & np.isin(pairs.key, others.key[others.gain >= CONFUSED_GAIN / 2])
+    results: list[Confusion] = []
+    findings = []
+    excess = np.nan_to_num(pairs.gain).round(12)
+    for i in np.lexsort((-pairs.observed.round(9), -excess, ~stands_out))[:MOST_CONFUSIONS]:
+        a, b = divmod(int(pairs.key[i]), p.n_labels)
+        split = p.by_row(p.votes * (p.label == a)) * p.by_row(p.votes * (p.label == b)) / p.size**2
+        result = Confusion(
+            (scale.labels[a], scale.labels[b]),
+            round(pairs.n_items[i]),
+            float(pairs.observed[i] / pairs.observed.sum()),
+            float(divide(pairs.observed[i], pairs.expected[i])),
+            bool(stands_out[i]),
+            _if_merged(study, a, b),
+            examples(study, split[study.patterns.pooling[1]], 3) if len(results) < 5 else [],
+        )
+        results.append(result)
+        if result.stands_out:
+            findings.append(_finding(study, result, float(pairs.gain[i])))
+    return results, findings
+
+
+def _if_merged(study: Study, a: int, b: int) -> float | None:
+    scale = study.scale
+    if scale.ordered and scale.scores is not None:
+        low, high = sorted(scale.scores[[a, b]])
+        if ((low < scale.scores) & (scale.scores < high)).any():
+            return None
+    codes = np.arange(len(scale)) - (np.arange(len(scale)) > b)
+    codes[b] = codes[a]
+    merged = rows_for(study.choice, study.patterns).relabel(codes, len(scale) - 1)
+    return statistic(study.choice, merged, scale.without(b)).value
+
+
+def _finding(study: Study, pair: Confusion, gain: float) -> Finding:
+    first, second = pair.labels
+    often = f", {pair.ratio:.1f} times what the other labels predict" if pair.ratio < 100 else ""
+    message = (
+        f"{quote(first)} and {quote(second)} are confused on {count(pair.n_items, 'item')}: "
+        f"{percent(pair.share_of_disagreement)} of all disagreement{often}."
+    )
+    step = "Write a rule that tells them apart"
+    if pair.examples:
+        step += f", starting from items {quoted(example.item for example in pair.examples)}"
+    merged, symbol = pair.headline_if_merged, study.choice.symbol
+    if merged is not None and merged > study.headline.value + 0.01:
+        message += f" As one label they would give {symbol} = {decimal(merged)}."
+        step += f"; or merge them: --map {shlex.quote(f'{second}={first}')}"
+    if merged is not None:
+        gain = (
+            max(merged - study.headline.value, 0)
+            if study.scale.ordered
+            else max(gain, merged - study.headline.value)
+        )
+    return Finding("confused_labels", pair.labels, message, f"{step}.", gain)

@@ -1,0 +1,1 @@
+"""Models against the truth and against each other."""

@@ -1,0 +1,70 @@
+"""What a reader of a comparison could otherwise miss."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+import numpy as np
+
+from agreement.analysis.models.scoring import MEASURES, Model
+from agreement.analysis.study import Flag
+from agreement.ratings.wording import (
+    listing,
+    percent,
+    quote,
+)
+from agreement.stats.arrays import Array
+
+
+def skipping(skipped: dict[str, int], n_common: float) -> list[Flag]:
+    name = max(skipped, key=skipped.__getitem__)
+    if skipped[name] < 0.01 * n_common:
+        return []
+    message = (
+        f"{quote(name)} gave no answer for {skipped[name]:,} items. All models are scored without "
+        "them; if those were the hard ones, every figure here is too high."
+    )
+    return [Flag("skipped_items", message)]
+
+
+def unconvincing(models: list[Model], baseline: Model) -> list[Flag]:
+    flags, floor = [], baseline.measures["accuracy"].value
+    for model in models:
+        accuracy = model.measures["accuracy"].value
+        if model.constant:
+            label = quote(max(model.marginals, key=model.marginals.__getitem__))
+            message = (
+                f"{quote(model.name)} answers {label} for every item. Its {percent(accuracy)} "
+                "accuracy is just that label's share; its κ is 0 and its MCC undefined."
+            )
+            flags.append(Flag("constant_model", message))
+        elif accuracy <= floor:
+            message = (
+                f"{quote(model.name)} is right on {percent(accuracy)} of items, and answering the "
+                f"commonest class every time gives {percent(floor)}. Judge it by κ, MCC or cost."
+            )
+            flags.append(Flag("below_baseline", message))
+    return flags
+
+
+def rankings(models: list[Model], shares: Array, labels: list[str]) -> list[Flag]:
+    ranked = sorted(models, key=lambda model: -np.nan_to_num(model.measures["cohen_kappa"].value))
+    for first, second in combinations(ranked, 2):
+        gaps = {MEASURES[m]: first.measures[m].value - second.measures[m].value for m in MEASURES}
+        ahead = [name for name, gap in gaps.items() if gap > 1e-9]
+        behind = [name for name, gap in gaps.items() if gap < -1e-9]
+        if ahead and behind:
+            used = np.flatnonzero(shares)
+            k = max(used, key=lambda k: abs(first.recall[labels[k]] - second.recall[labels[k]]))
+            label = labels[k]
+            message = (
+                f"{quote(first.name)} leads on {listing(ahead)}, but {quote(second.name)} on "
+                f"{listing(behind)}. They find {percent(first.recall[label])} and "
+                f"{percent(second.recall[label])} of {quote(label)}, which is {percent(shares[k])} "
+                f"of the items, by answering it for {percent(first.marginals[label])} and "
+                f"{percent(second.marginals[label])}. Accuracy weighs items equally and balanced "
+                "accuracy classes; F1, MCC and κ also charge for false alarms, κ most when a "
+                "model's marginals are off. Choose by what each error costs (--cost)."
+            )
+            return [Flag("rankings_differ", message)]
+    return []

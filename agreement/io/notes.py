@@ -1,0 +1,55 @@
+"""The notes that say how a source was read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from agreement.io.layouts import Piece
+from agreement.io.options import Options
+from agreement.io.roles.profile import profiles
+from agreement.io.table import FILE, ROW, SHEET
+from agreement.ratings.spelling import natural
+from agreement.ratings.wording import Note, listing, quote, quoted
+
+
+def roles_note(pieces: Sequence[Piece]) -> Note:
+    sentences = []
+    for piece in pieces:
+        o = piece.roles
+        items = f"items by {listing(map(quote, o.item))}" if o.item else "one item a row"
+        if o.item == (ROW,) and ROW not in piece.table.data:
+            items = "items by row position"
+        if o.rater:
+            own = o.rater in piece.table.data or o.rater not in (FILE, SHEET)
+            raters = f"raters from {quote(o.rater)}" if own else "one rater a file or sheet"
+            rest = f"{raters}, labels from {quoted(o.label)}"
+            rest += f", the truth from {quote(o.truth)}" if o.truth else ""
+            rest += f", questions from {quote(o.question)}" if o.question else ""
+        elif o.counts:
+            rest = f"votes for {quoted(o.counts, 4)}"
+        else:
+            rest = f"labels from {quoted(sorted(piece.rater_columns, key=natural))}"
+        sentences.append(f"{f'in {piece.table.name}, ' if len(pieces) > 1 else ''}{items}, {rest}")
+    return Note("columns", 0, f"Read {'; '.join(sorted(sentences))}.")
+
+
+def summed(notes: Sequence[Note]) -> list[Note]:
+    """Several files' equal notes as one."""
+    times = Counter(notes)
+    return [
+        note if n == 1 else Note(note.code, note.count * n, f"In each of {n} files: {note.message}")
+        for note, n in times.items()
+    ]
+
+
+def unused_gold(piece: Piece) -> list[Note]:
+    o = piece.roles
+    used = {*o.item, *o.label, *o.counts, *piece.rater_columns, o.rater, o.by}
+    gold = sorted(
+        p.name for p in profiles(piece.table, piece.table.data) if p.gold and p.name not in used
+    )
+    if not gold or o.counts:
+        return []
+    option = Options(truth=gold[0]).spelled("truth")
+    return [Note("columns", 0, f"Did not use {quoted(gold)}. For gold labels, add {option}.")]
