@@ -1,5 +1,6 @@
 """The command: options in, exit code out. 1 is a failed gate, and 2 is bad input."""
 
+import gc
 import inspect
 import io
 import os
@@ -179,6 +180,10 @@ for _job, (_summary, _own) in COMMANDS.items():
 
 
 def main() -> None:
+    gc.disable()  # the process is short, and imports alone set off hundreds of collections
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="agreement")
+    try:
+        app(prog_name="agreement")
+    finally:
+        gc.freeze()  # nor is there anything to collect on the way out

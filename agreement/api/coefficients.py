@@ -51,7 +51,7 @@ def _estimate(
         weights = options.get("level")
         if weights in SET_LEVELS or (isinstance(first, Ratings) and weights in LEVELS):
             del options["level"]
-    whole = ratings_of(first, second, options)
+    whole = ratings_of(first, second, options, pooled=name not in NEED_RATERS)
     ratings = whole.counted
     _check(name, whole)
     custom = None

@@ -16,7 +16,7 @@ from agreement.ratings.wide import from_columns
 from agreement.ratings.wording import quoted
 
 
-def questions_of(source: Any, options: dict[str, Any], *, plain: bool = False) -> list[Ratings]:
+def questions_of(source: Any, options: dict[str, Any], **how: Any) -> list[Ratings]:
     options = dict(options)
     if "table" in options:
         if source is not None:
@@ -30,11 +30,11 @@ def questions_of(source: Any, options: dict[str, Any], *, plain: bool = False) -
     from agreement.io.options import Options
     from agreement.io.read import read_questions
 
-    return read_questions(source, Options.parse(options), plain=plain)
+    return read_questions(source, replace(Options.parse(options), **how))
 
 
-def one_question(source: Any, options: dict[str, Any], *, plain: bool = False) -> Ratings:
-    found = questions_of(source, options, plain=plain)
+def one_question(source: Any, options: dict[str, Any], **how: Any) -> Ratings:
+    found = questions_of(source, options, **how)
     if len(found) > 1:
         raise InputError(
             f"This takes one question, but there are {quoted(one.name for one in found)}. "
@@ -43,11 +43,11 @@ def one_question(source: Any, options: dict[str, Any], *, plain: bool = False) -
     return found[0]
 
 
-def ratings_of(first: Any, second: Any, options: dict[str, Any]) -> Ratings:
+def ratings_of(first: Any, second: Any, options: dict[str, Any], *, pooled: bool) -> Ratings:
     """From two sequences, or from one source. ``cluster`` may hold one value an item."""
     cluster = None if isinstance(options.get("cluster"), str) else options.pop("cluster", None)
     if second is None:
-        ratings = one_question(first, options, plain=True)
+        ratings = one_question(first, options, plain=True, pooled=pooled)
     else:
         ratings = _two_sequences(first, second, Rules.parse(options))
     if cluster is None:
@@ -79,7 +79,7 @@ def _two_sequences(first: Any, second: Any, rules: Rules) -> Ratings:
                 )
             first, second = first.align(second)
         index = first.index
-    columns = {"rater 1": Column.of(first), "rater 2": Column.of(second)}
+    columns = dict(zip(("rater 1", "rater 2"), Column.of_each([first, second]), strict=True))
     lengths = [len(column) for column in columns.values()]
     if lengths[0] != lengths[1]:
         raise InputError(

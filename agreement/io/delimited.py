@@ -81,13 +81,18 @@ def _read_regular(name: str, data: bytes, sample: str, separator: str) -> Table 
         return None
     start = find_header(head)
     names = [str(position) for position in range(len(head[start]))]
+    # Columns whose cells repeat are coded while they are parsed, on all processors.
+    repeats = (
+        len({tuple(row[k : k + 1]) for row in head}) < len(head) / 2 for k in range(len(names))
+    )
+    kinds = [pa.dictionary(pa.int32(), pa.string()) if one else pa.string() for one in repeats]
     try:
         arrow = pyarrow.csv.read_csv(
             pa.py_buffer(data),
             pyarrow.csv.ReadOptions(column_names=names, skip_rows=start + 1, block_size=2**22),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
+                column_types=dict(zip(names, kinds, strict=True)),
                 null_values=[""],
                 strings_can_be_null=True,
                 check_utf8=False,

@@ -8,6 +8,7 @@ import numpy as np
 from agreement.errors import InputError
 from agreement.io.records import from_objects
 from agreement.io.table import Table
+from agreement.ratings.column import Column
 from agreement.ratings.wording import Note, count
 
 NAME = "the data"
@@ -76,7 +77,14 @@ def _from_array(source: Any) -> Table:
             "Ratings need one row an item and one column a rater, with rows of equal length "
             "(None for a missing rating), or else two sequences of labels."
         )
-    table = Table.of(NAME, [f"rater {j + 1}" for j in range(rows.shape[1])], list(rows.T))
+    width = rows.shape[1]
+    columns: list[Any] = list(rows.T)
+    if rows.dtype.kind in "iuf" and rows.flags.c_contiguous:
+        # One pass along the memory, where a pass for each column would read it all each time.
+        whole = Column.of(rows.ravel())
+        if len(whole.values) < len(rows):
+            columns = [whole.take(slice(j, None, width)) for j in range(width)]
+    table = Table.of(NAME, [f"rater {j + 1}" for j in range(width)], columns)
     if (
         rows.shape[0] == rows.shape[1] <= 10
         and all(isinstance(cell, int | np.integer) and cell >= 0 for cell in rows.flat)

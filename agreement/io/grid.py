@@ -63,8 +63,8 @@ def tidy(table: Table, above: Sequence[Sequence[str]], empty: np.ndarray) -> Tab
             headers &= table[name].equals(name)
     table = table.drop(headers, "repeated_headers", "Skipped {} that repeated the header.")
     if table.n_rows > 1 and len(table.data) > 1:
-        last = table.take(np.array([table.n_rows - 1]))
-        if key_of(last[next(iter(table.data))].cells()[0].rstrip(": ")) in TOTALS:
+        last = table.part(next(iter(table.data)), np.array([table.n_rows - 1]))
+        if key_of(last.cells()[0].rstrip(": ")) in TOTALS:
             mask = np.arange(table.n_rows) == table.n_rows - 1
             table = table.drop(mask, "total_rows", "Skipped {} of totals.")
     return table

@@ -50,7 +50,9 @@ def questions(pieces: Sequence[Piece], options: Options) -> list[Ratings]:
     if len(pieces) == 1 and not o.rater:
         ids = [table[name].trimmed() for name in o.item]
         distinct = len({key_of(name) for name in first.rater_columns}) == len(first.rater_columns)
-        if o.counts or (distinct and _number_items(ids, table.n_rows)[1] == table.n_rows):
+        if o.counts or (
+            distinct and (not ids or _number_items(ids, table.n_rows)[1] == table.n_rows)
+        ):
             return [_one_row_an_item(first, ids, options)]
     if any(piece.roles.counts for piece in pieces):
         raise InputError("Votes per label (--counts) cannot be joined with other layouts.")
@@ -97,8 +99,9 @@ def _one_row_an_item(piece: Piece, ids: list[Column], options: Options) -> Ratin
         votes = {name: table.counts(name) for name in o.counts}
         ratings = from_counts(votes, options, table.freq)
     else:
-        columns = {name: table[name] for name in piece.rater_columns}
-        ratings = from_columns(columns, options, table.place, table.freq, o.judge)
+        columns = table.columns(piece.rater_columns)
+        pooled = options.pooled and not options.truth
+        ratings = from_columns(columns, options, table.place, table.freq, o.judge, pooled=pooled)
         if table.freq is None:
             ratings = ratings.noting(transposed(table.n_rows, len(columns)))
     items = replace(ratings.items, ids=tuple(ids), rows=table.numbers)

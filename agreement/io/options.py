@@ -29,6 +29,9 @@ class Options(Rules):
     where: tuple[tuple[str, str], ...] = ()
     sheet: tuple[str, ...] = ()
     encoding: str = "utf-8"
+    # Set by the functions for one coefficient, never by users.
+    plain: bool = False  # every column of a frame is a rater, unless something says otherwise
+    pooled: bool = False  # it does not matter who gave which label
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -47,8 +49,7 @@ def paths_of(source: Any, options: Options) -> list[Path]:
     return paths
 
 
-def read_questions(source: Any, options: Options, *, plain: bool = False) -> list[Ratings]:
-    """In a ``plain`` frame, every column is a rater unless a heading or its cells say otherwise."""
+def read_questions(source: Any, options: Options) -> list[Ratings]:
     paths = paths_of(source, options)
     if paths:
         truth = options.truth and (
@@ -56,7 +57,7 @@ def read_questions(source: Any, options: Options, *, plain: bool = False) -> lis
         )
         judges = tuple(stem(name) if _is_file(name) else name for name in options.judge)
         options = replace(options, truth=truth, judge=judges)
-    with reading(paths):
+    with reading(paths), _no_garbage_collection():
         engine = open_large(paths, engines.WHOLE_ROWS) if paths else engines.open_engine(source)
         if engine:
             tables = [engine.sample()]
@@ -66,7 +67,7 @@ def read_questions(source: Any, options: Options, *, plain: bool = False) -> lis
         if len(tables) == 1 and not bare and (ratings := read_crosstab(tables[0], options)):
             found = [ratings]
         else:
-            if (bare or (plain and not paths)) and not (
+            if (bare or (options.plain and not paths)) and not (
                 options.rater or options.raters or options.counts
             ):
                 options = replace(options, raters=_all_raters(tables[0], options, bare))
@@ -74,6 +75,18 @@ def read_questions(source: Any, options: Options, *, plain: bool = False) -> lis
     # Standard input may be a file too.
     sources = tuple(Path("/dev/stdin") if str(path) == "-" else path.resolve() for path in paths)
     return [replace(one, sources=sources) for one in found]
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Parsing makes millions of objects with no cycles. Searching them would double the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _all_raters(table: Table, options: Options, bare: bool) -> tuple[str, ...]:

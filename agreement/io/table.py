@@ -64,6 +64,11 @@ class Table:
             return column
         return Column.of(self.positions()) if name == ROW else self.files
 
+    def columns(self, names: Sequence[str]) -> dict[str, Column]:
+        own = [name for name in names if name in self.data]
+        self.data |= zip(own, Column.of_each([self.data[name] for name in own]), strict=True)
+        return {name: self[name] for name in names}
+
     @property
     def files(self) -> Column:
         return self.origin or Column.constant(self.name, self.n_rows)
@@ -113,7 +118,10 @@ class Table:
 
     def part(self, name: str, rows: Array) -> Column:
         """A few rows of a column, without coding the rest."""
-        return Column.of(_take(self.data[name], rows))
+        cells = _take(self.data[name], rows)
+        if hasattr(getattr(cells, "type", None), "index_type"):
+            cells = cells.cast(cells.type.value_type)  # or Arrow's whole dictionary would come too
+        return Column.of(cells)
 
     def counts(self, name: str) -> Array:
         """A column of whole numbers."""

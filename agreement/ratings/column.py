@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from operator import length_hint
 from typing import Any
 
 import numpy as np
 
 from agreement.errors import InputError
 from agreement.ratings.spelling import EXACT, text_of
-from agreement.stats.arrays import Array, number
+from agreement.stats.arrays import CHUNK, Array, chunks, number, one_of_each, scramble
 
+LONG = 100_000
 SMALL_RANGE = 2048  # whole numbers within this range serve as their own codes
 
 
@@ -41,7 +47,18 @@ class Column:
             return _of_pandas(data)
         if library in ("pyarrow", "polars"):
             return _of_arrow(data.to_arrow() if library == "polars" else data)
+        if isinstance(data, list) and data and type(data[0]) is int and {*map(type, data)} == {int}:
+            with suppress(OverflowError):
+                return _of_array(np.array(data, np.int64))
         return _of_array(np.fromiter(data, object))
+
+    @classmethod
+    def of_each(cls, sources: Sequence[Any]) -> list[Column]:
+        """Arrow codes text without holding Python's lock, so long columns go side by side."""
+        if not sources or length_hint(sources[0]) < LONG:
+            return [cls.of(source) for source in sources]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return list(pool.map(cls.of, sources))
 
     @classmethod
     def constant(cls, text: str, length: int) -> Column:
@@ -55,6 +72,9 @@ class Column:
     def concat(cls, columns: Sequence[Column]) -> Column:
         if len(columns) == 1:
             return columns[0]
+        first = columns[0]
+        if all(one.values is first.values and one.order == first.order for one in columns):
+            return cls(np.concatenate([one.codes for one in columns]), first.values, first.order)
         if all(column.numeric for column in columns):
             values, position = number(np.concatenate([column.values for column in columns]))
         else:
@@ -68,9 +88,9 @@ class Column:
             start += len(column.values)
         orders = {column.order for column in columns} - {()}
         if len(orders) > 1:
-            first, second = (",".join(order) for order in sorted(orders)[:2])
+            one, other = (",".join(order) for order in sorted(orders)[:2])
             raise InputError(
-                f"The ordered Categoricals declare different scales: {first} and {second}. "
+                f"The ordered Categoricals declare different scales: {one} and {other}. "
                 "Give them the same categories."
             )
         return cls(np.concatenate(codes), values, *orders)
@@ -87,7 +107,10 @@ class Column:
 
     def counts(self, freq: Array | None = None) -> Array:
         """How often each value occurs."""
-        return np.bincount(self.codes.astype(np.intp) + 1, freq, len(self.values) + 1)[1:]
+        size = len(self.values) + 1
+        if freq is None and size < CHUNK < len(self):
+            return np.sum([self.take(chunk).counts() for chunk in chunks(len(self))], axis=0)
+        return np.bincount(np.add(self.codes, 1, dtype=np.intp), freq, size)[1:]
 
     def texts(self) -> list[str]:
         """Every value as text."""
@@ -150,7 +173,7 @@ class Column:
         merged = _of_arrow(pc.if_else(blank, None, trimmed))
         return Column(recode(self.codes, merged.codes), merged.values)
 
-    def rewrite(self, texts: Sequence[Any]) -> Column:
+    def rewrite(self, texts: Iterable[Any]) -> Column:
         """With each value replaced by the one at its position here; None empties the cell."""
         merged = Column.of([None if text is None else text_of(text) for text in texts])
         return Column(recode(self.codes, merged.codes), merged.values)
@@ -163,26 +186,42 @@ def recode(codes: Array, lookup: Array) -> Array:
     return table[codes]
 
 
+@lru_cache(256)
+def _whole_numbers(low: int, high: int) -> Array:
+    """One array for each range, so that columns over the same range are seen to share values."""
+    return np.arange(low, high + 1.0)
+
+
 def _of_array(data: Array) -> Column:
     if data.dtype.kind == "b":
         return Column(data.astype(np.int8), ["False", "True"])
-    if data.dtype.kind == "f" and len(data):
-        with np.errstate(invalid="ignore"):
-            small = data.astype(np.int8)
-        empty = np.isnan(data)
-        if (((small == data) & (small >= 0)) | empty).all():
-            return Column(np.where(empty, np.int8(-1), small), np.arange(max(small.max(), 0) + 1.0))
+    if data.dtype.kind == "f" and len(data) and (small := _small_whole(data)) is not None:
+        return Column(small, _whole_numbers(0, int(small.max())))
     if data.dtype.kind in "iu" and len(data):
-        low, high = int(data.min()), int(data.max())
+        low, high = int(np.minimum.reduce(data)), int(np.maximum.reduce(data))
         if low >= 0 and high < SMALL_RANGE:
-            return Column(data.astype(np.int16), np.arange(high + 1.0))
+            return Column(data.astype(np.int16), _whole_numbers(0, high))
         if -SMALL_RANGE < low < 0 and high < SMALL_RANGE:
-            return Column(data.astype(np.int16) - low, np.arange(low, high + 1.0))
+            return Column(data.astype(np.int16) - low, _whole_numbers(low, high))
     if data.dtype.kind == "U":
         import pyarrow as pa
 
         return _of_arrow(pa.array(data))
     return _factorize(data)
+
+
+def _small_whole(data: Array) -> Array | None:
+    """Floats from 0 to 127 as their own codes, and NaN as -1; None if there is any other."""
+    codes = np.empty(len(data), np.int8)
+    for chunk in chunks(len(data)):
+        part, own = data[chunk], codes[chunk]
+        with np.errstate(invalid="ignore"):
+            own[:] = part
+        empty = np.isnan(part)
+        if not (((own == part) & (own >= 0)) | empty).all():
+            return None
+        own |= -empty.view(np.int8)
+    return codes
 
 
 def _of_pandas(data: Any) -> Column:
@@ -207,8 +246,10 @@ def _factorize(data: Any) -> Column:
     try:
         codes, values = pd.factorize(data)
     except TypeError:  # lists, sets and dicts have no hash
-        cells = (None if cell is None or cell is pd.NA else text_of(cell) for cell in data)
-        codes, values = pd.factorize(np.fromiter(cells, object))
+        data = np.where(pd.isna(data), None, data)
+        shown = (text_of(cell) if isinstance(cell, np.ndarray) else repr(cell) for cell in data)
+        codes, values = pd.factorize(np.fromiter(shown, object))
+        return Column(codes, values).rewrite(data[one_of_each(codes, len(values))])
     return Column(codes, _values(np.asarray(values)))
 
 
@@ -234,25 +275,33 @@ def _of_arrow(data: Any) -> Column:
     if pa.types.is_nested(kind):
         return Column.of(data.to_pylist())
     if pa.types.is_dictionary(kind):
-        data = pa.chunked_array([data]) if isinstance(data, pa.Array) else data
-        data = data.combine_chunks()
-        values = _of_arrow(data.dictionary)
-        codes = recode(data.indices.cast(pa.int32()).fill_null(-1).to_numpy(), values.codes)
-        return Column(codes, values.values, tuple(values.cells()) if kind.ordered else ())
+        pieces = data.chunks if isinstance(data, pa.ChunkedArray) else [data]
+        values = _of_arrow(
+            pa.chunked_array([chunk.dictionary for chunk in pieces], kind.value_type)
+        )
+        lookups = np.split(values.codes, np.cumsum([len(chunk.dictionary) for chunk in pieces]))
+        parts = [recode(_indices(chunk), own) for chunk, own in zip(pieces, lookups, strict=False)]
+        order = tuple(dict.fromkeys(values.cells())) if kind.ordered else ()
+        return Column(np.concatenate([values.codes[:0], *parts]), values.values, order)
     if (pa.types.is_integer(kind) and not data.null_count) or pa.types.is_floating(kind):
         return _of_array(data.to_numpy(zero_copy_only=False))
     if pa.types.is_null(kind) or pa.types.is_string_view(kind):
         data = data.cast(pa.large_string())
     coded = pc.dictionary_encode(data)
-    chunks = coded.chunks if isinstance(coded, pa.ChunkedArray) else [coded]
-    if not chunks:
+    pieces = coded.chunks if isinstance(coded, pa.ChunkedArray) else [coded]
+    if not pieces:
         return Column(np.zeros(0, np.int32), [])
     # All chunks share the last one's dictionary.
-    codes = np.concatenate([chunk.indices.fill_null(-1).to_numpy() for chunk in chunks])
-    values = chunks[-1].dictionary
+    codes = np.concatenate([_indices(chunk) for chunk in pieces])
+    values = pieces[-1].dictionary
     if not (pa.types.is_string(values.type) or pa.types.is_large_string(values.type)):
         values = _values(np.fromiter(values.to_pylist(), object))
     return Column(codes, values)
+
+
+def _indices(coded: Any) -> Array:
+    indices = coded.indices
+    return (indices.cast("int32").fill_null(-1) if indices.null_count else indices).to_numpy()
 
 
 def row_keys(columns: Sequence[Column]) -> tuple[Array, int]:
@@ -269,6 +318,15 @@ def row_keys(columns: Sequence[Column]) -> tuple[Array, int]:
         key += column.codes
         key += 1
     return key, size
+
+
+def multiset_keys(columns: Sequence[Column]) -> Array:
+    """For numeric columns, 64 bits a row, equal where rows hold the same values in any order."""
+    key = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        bits = np.append(scramble(column.values.view(np.uint64)), np.uint64(0))
+        key += bits.take(column.codes)
+    return key
 
 
 def group_rows(columns: Sequence[Column]) -> tuple[Array, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -32,7 +32,8 @@ class Items:
 
     def moved(self, position: Array) -> Items:
         """After the patterns' rows have moved to these positions."""
-        return replace(self, locate=partial(_follow, self, position))
+        locate = partial(_follow, self, position)
+        return Items(locate, self.freq, self.ids, self.text, self.by, self.by_name, self.rows)
 
     def take(self, items: Array) -> Items:
         return Items(

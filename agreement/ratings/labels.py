@@ -76,4 +76,4 @@ def _code_numbers(values: Array, counts: Array, rules: Rules) -> tuple[Array, Sc
         used &= ~missing
     lookup = np.full(len(values), -1)
     scores, lookup[used] = number(values[used])
-    return lookup, Scale(None, scores, level_of(scores, counts[used].sum(), rules)), notes
+    return lookup, Scale(None, scores, level_of(scores, float(counts @ used), rules)), notes

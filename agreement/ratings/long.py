@@ -1,7 +1,7 @@
 """Ratings from one row a rating."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -55,11 +55,12 @@ def from_rows(rows: Rows, rules: Rules, lenient: Collection[str] = ()) -> Rating
 
     # One sort of packed integers orders the ratings and brings repeats together.
     label_bits, rater_bits = len(coded.scale).bit_length(), len(raters).bit_length()
-    if rows.n_items.bit_length() + rater_bits + label_bits > 63:
+    all_bits = rows.n_items.bit_length() + rater_bits + label_bits
+    if all_bits > 63:
         raise InputError("There are too many items, raters and distinct scores. Round the scores.")
 
     def pack() -> Array:
-        key = rows.item.astype(np.int64)
+        key: Array = rows.item.astype(np.int32 if all_bits < 32 else np.int64)
         for bits, codes in ((rater_bits, rater), (label_bits, coded.codes)):
             key <<= bits
             key |= codes
@@ -72,12 +73,15 @@ def from_rows(rows: Rows, rules: Rules, lenient: Collection[str] = ()) -> Rating
         notes += more
     parts = []
     for bits in (label_bits, rater_bits):
-        parts.append(key.astype(np.int32) & ((1 << bits) - 1))
+        parts.append((key & ((1 << bits) - 1)).astype(np.int32, copy=False))
         key >>= bits
     freq = np.ones(rows.n_items) if rows.freq is None else rows.freq
     votes = np.broadcast_to(1.0, len(key))
     whole = Patterns(key, parts[1], parts[0], votes, freq, len(raters), len(coded.scale))
     patterns, position = whole.collapse()
+    patterns = replace(
+        patterns, rater=patterns.rater.astype(np.intp), label=patterns.label.astype(np.intp)
+    )
     return Ratings(patterns, coded.scale, raters, Items(known(position), rows.freq), tuple(notes))
 
 

@@ -148,7 +148,7 @@ class Ratings:
             used[: len(scale) - scale.stray] = True
         if not used.all():
             p, scale = p.relabel(used.cumsum() - 1, int(used.sum())), scale.select(used)
-        if raters and not p.rater_counts.all():
+        if raters and not p.width and not p.rater_counts.all():
             active = np.flatnonzero(p.rater_counts).tolist()
             p, raters = p.between(*active), tuple(raters[code] for code in active)
         if p is self.patterns:

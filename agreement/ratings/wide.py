@@ -6,31 +6,32 @@ from functools import partial
 import numpy as np
 
 from agreement.ratings.cleaner import Place
-from agreement.ratings.column import Column, row_keys
+from agreement.ratings.column import Column, multiset_keys, row_keys
 from agreement.ratings.items import Items, known
 from agreement.ratings.labels import code_labels
 from agreement.ratings.ratings import Ratings
 from agreement.ratings.rules import Rules
 from agreement.ratings.spelling import natural
 from agreement.ratings.wording import Note, counted, quote
-from agreement.stats.arrays import Array, number, one_of_each
+from agreement.stats.arrays import CHUNK, Array, chunks, one_of_each
 from agreement.stats.patterns import Patterns
 
-CHUNK = 2**16  # keys counted at once, so that they stay in the processor's cache
 
-
-def count_rows(columns: list[Column], freq: Array | None) -> tuple[list[Column], Array, Items]:
+def count_rows(
+    columns: list[Column], freq: Array | None, pooled: bool
+) -> tuple[list[Column], Array, Items]:
     """The distinct rows, how many items each stands for, and which row each item has."""
-    key, size = row_keys(columns)
+    key, size = (multiset_keys(columns), 2**64) if pooled else row_keys(columns)
     if size > CHUNK or freq is not None:
-        distinct, position = number(key, size)
+        import pandas as pd
+
+        position, distinct = pd.factorize(key, size_hint=2**12)
         first = one_of_each(position, len(distinct))
         counts = np.bincount(position, freq, len(distinct)).astype(float)
-        items = Items(known(position), freq)
-        return [column.take(first) for column in columns], counts, items
+        return [column.take(first) for column in columns], counts, Items(known(position), freq)
     counts = np.zeros(size)
-    for start in range(0, len(key), CHUNK):
-        counts += np.bincount(key[start : start + CHUNK], minlength=size)
+    for chunk in chunks(len(key)):
+        counts += np.bincount(key[chunk], minlength=size)
     distinct = counts.nonzero()[0]
     digits = np.unravel_index(distinct, [len(column.values) + 1 for column in columns])
     rows = [Column(d - 1, c.values, c.order) for d, c in zip(digits, columns, strict=True)]
@@ -49,10 +50,18 @@ def from_columns(
     place: Place,
     freq: Array | None = None,
     lenient: Collection[str] = (),
+    *,
+    pooled: bool = False,
 ) -> Ratings:
-    """``place`` says where a row is. The raters in ``lenient`` may answer off the scale."""
+    """``place`` says where a row is. The raters in ``lenient`` may answer off the scale.
+
+    ``pooled`` allows the raters to be forgotten, which leaves far fewer distinct rows.
+    """
     raters = tuple(sorted(columns, key=natural))
-    rows, counts, items = count_rows([columns[name] for name in raters], freq)
+    # With words or a declared scale, messages may yet need to name a rater.
+    pooled = pooled and len(raters) > 2 and all(column.numeric for column in columns.values())
+    pooled = pooled and not (rules.labels or rules.order)
+    rows, counts, items = count_rows([columns[name] for name in raters], freq, pooled)
 
     def place_of(cell: int) -> str:
         rater, row = divmod(cell, len(counts))
@@ -66,9 +75,11 @@ def from_columns(
         np.repeat([name in lenient for name in raters], len(counts)) if lenient else None,
     )
     grid = coded.codes.reshape(len(raters), len(counts)).T
-    patterns, position = Patterns.from_grid(grid, counts, len(coded.scale)).collapse()
+    patterns, position = Patterns.from_grid(grid, counts, len(coded.scale)).collapse(
+        anonymous=pooled
+    )
     notes = (*coded.notes, *_texts_as_numbers(rows, counts))
-    return Ratings(patterns, coded.scale, raters, items.moved(position), notes)
+    return Ratings(patterns, coded.scale, () if pooled else raters, items.moved(position), notes)
 
 
 def _texts_as_numbers(rows: list[Column], counts: Array) -> list[Note]:

@@ -1,11 +1,18 @@
 """Small array operations that the statistics share."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+CHUNK = 2**16
+
+
+def chunks(length: int) -> list[slice]:
+    """Slices short enough that what is computed on one stays in the processor's cache."""
+    return [slice(start, start + CHUNK) for start in range(0, length, CHUNK)]
 
 
 def divide(top: Any, bottom: Any, otherwise: float = np.nan) -> Array:
@@ -16,8 +23,8 @@ def divide(top: Any, bottom: Any, otherwise: float = np.nan) -> Array:
 
 def ranges(starts: Array, lengths: Array) -> Array:
     """The concatenation of ``arange(start, start + length)`` for each pair."""
-    offsets = np.cumsum(lengths) - lengths
-    return np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
+    shifts = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    return shifts + np.arange(len(shifts))
 
 
 def number(keys: Array, size: int | None = None) -> tuple[Array, Array]:
@@ -26,7 +33,15 @@ def number(keys: Array, size: int | None = None) -> tuple[Array, Array]:
     Keys known to lie in ``range(size)`` are counted, not sorted, if that range is short.
     """
     if size is None or size > 4 * len(keys) + 1024:
-        return np.unique(keys, return_inverse=True)
+        rising = np.sort(keys)
+        new = np.ones(len(keys), bool)
+        np.not_equal(rising[1:], rising[:-1], out=new[1:])
+        distinct = rising[new]
+        if len(distinct) <= 1024:
+            return distinct, distinct.searchsorted(keys)
+        position = np.empty(len(keys), np.intp)
+        position[keys.argsort()] = new.cumsum() - 1
+        return distinct, position
     seen = np.zeros(size, bool)
     seen[keys] = True
     distinct = seen.nonzero()[0]
@@ -35,8 +50,8 @@ def number(keys: Array, size: int | None = None) -> tuple[Array, Array]:
 
 def one_of_each(codes: Array, size: int) -> Array:
     """For each code in ``range(size)``, the first position that holds it."""
-    position = np.zeros(size, np.intp)
-    position[codes[::-1]] = np.arange(len(codes) - 1, -1, -1)
+    position = np.zeros(size, np.int32)
+    position[codes[::-1]] = np.arange(len(codes) - 1, -1, -1, dtype=np.int32)
     return position
 
 
@@ -53,6 +68,11 @@ def scramble(codes: Array) -> Array:
         bits ^= bits >> np.uint64(shift)
         bits *= np.uint64(factor)
     return bits ^ (bits >> np.uint64(31))
+
+
+@lru_cache(64)
+def scrambled_range(size: int) -> Array:
+    return scramble(np.arange(size))
 
 
 def running_sum(values: Array, scores: Array) -> Array:

@@ -32,7 +32,7 @@ def own_marginals(counts: Array, distance: Distance) -> tuple[Array, Array, Arra
     """
     totals = counts.sum(-1, keepdims=True)
     shares = counts / np.maximum(totals, 1e-300)
-    raters = (totals > 0).sum(-2, keepdims=True)
+    raters = np.sign(totals).sum(-2, keepdims=True)
     others = distance.to_shares(shares.sum(-2, keepdims=True) - shares)
     others /= np.maximum(raters * (raters - 1), 1)
     return (shares * others).sum((-1, -2)), shares, others

@@ -52,6 +52,8 @@ class Distance(ABC):
 
     def within(self, patterns: Patterns) -> Array:
         """Each row's disagreement: the mean distance over its pairs of ratings."""
+        if patterns.width == 2:
+            return self.between(patterns.label[::2], patterns.label[1::2])
         cells, size = patterns.cells, patterns.size
         return cells.by_row(self.to_row(cells) * cells.votes) / np.maximum(size * (size - 1), 1)
 

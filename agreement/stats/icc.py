@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,13 +14,33 @@ from agreement.stats.sampling import Sampling
 from agreement.stats.statistic import Statistic, Weights
 
 FORMS = ("1,1", "2,1", "3,1", "1,k", "2,k", "3,k")
+# The six forms use the same sums of squares, kept for as long as their patterns are.
+_SHARED: WeakKeyDictionary[Patterns, tuple[Array, Array]] = WeakKeyDictionary()
 
 
 def usable(patterns: Patterns, form: str) -> Patterns:
     """One-way forms use every item. Two-way forms need the items that all raters rated."""
-    if form[0] == "1":
+    if form[0] == "1" or patterns.complete:
         return patterns
     return patterns.reweigh(patterns.freq * (patterns.size == patterns.n_raters))
+
+
+def _sums_of_squares(p: Patterns, values: Array) -> Array:
+    """Each row's part in the sums of squares between items, within them and of error."""
+    scores = values[p.label] - values[p.label[0]]
+    mean = p.by_row(scores * p.votes) / p.size
+    within = scores - mean[p.row]
+    shift = divide(np.bincount(p.rater, within * p.mass, p.n_raters), p.rater_counts, 0)
+    grand = (p.freq * p.size * mean).sum() / p.mass.sum()
+    error = within - shift[p.rater]
+    return np.array(
+        [
+            p.size * (mean - grand) ** 2,
+            p.by_row(p.votes * within**2),
+            p.by_row(p.votes * error**2),
+            p.size - 1,
+        ]
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +50,11 @@ class Intraclass(Statistic):
 
     @cached_property
     def _terms(self) -> Array:
-        """Each row's part in the sums of squares between items, within them and of error."""
-        p = self.patterns
-        scores = self.scores[p.label] - self.scores[p.label[0]]
-        mean = p.by_row(scores * p.votes) / p.size
-        within = scores - mean[p.row]
-        shift = divide(np.bincount(p.rater, within * p.mass, p.n_raters), p.rater_counts, 0)
-        grand = (p.freq * p.size * mean).sum() / p.mass.sum()
-        error = within - shift[p.rater]
-        return np.array(
-            [
-                p.size * (mean - grand) ** 2,
-                p.by_row(p.votes * within**2),
-                p.by_row(p.votes * error**2),
-                p.size - 1,
-            ]
-        )
+        scores, terms = _SHARED.get(self.patterns, (None, None))
+        if terms is None or scores is not self.scores:
+            terms = _sums_of_squares(self.patterns, self.scores)
+            _SHARED[self.patterns] = self.scores, terms
+        return terms
 
     @cached_property
     def k(self) -> float:

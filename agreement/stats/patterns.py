@@ -7,7 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from agreement.stats.arrays import Array, divide, number, one_of_each, ranges, scramble
+from agreement.stats.arrays import (
+    Array,
+    chunks,
+    divide,
+    number,
+    one_of_each,
+    ranges,
+    scramble,
+    scrambled_range,
+)
 
 # Pseudo-items cover every pair of labels up to this many pairs, and a seeded sample past it.
 MOST_PSEUDO_PAIRS = 300
@@ -61,7 +70,9 @@ class Patterns:
     @cached_property
     def starts(self) -> Array:
         """Each row's first entry, and lastly the number of entries."""
-        return np.append(0, np.bincount(self.row, minlength=len(self)).cumsum())
+        starts = np.zeros(len(self.freq) + 1, np.intp)
+        np.bincount(self.row, minlength=len(self.freq)).cumsum(out=starts[1:])
+        return starts
 
     @cached_property
     def mass(self) -> Array:
@@ -119,22 +130,35 @@ class Patterns:
         """Each entry's position among the entries of ``cells``."""
         return self._merged[1]
 
+    @property
+    def width(self) -> int:
+        """The number of entries in a row if every rater has one in each, and else 0."""
+        full = len(self.row) == len(self.freq) * self.n_raters
+        # Pseudo-items, which come last, split a rater's vote over two entries.
+        return self.n_raters if full and len(self.row) and self.votes[-1] == 1 else 0
+
     def entries_of(self, rows: Array) -> tuple[Array, Array]:
         """The entries of these rows, and for each its row's position in ``rows``."""
-        lengths = self.starts[rows + 1] - self.starts[rows]
-        return ranges(self.starts[rows], lengths), np.repeat(np.arange(len(rows)), lengths)
+        if self.width:
+            entries = rows[:, None] * np.intp(self.width) + np.arange(self.width)
+            return entries.ravel(), np.arange(len(rows)).repeat(self.width)
+        first = self.starts[rows]
+        lengths = self.starts[1:][rows] - first
+        return ranges(first, lengths), np.arange(len(rows)).repeat(lengths)
 
     def take(self, rows: Array, freq: Array | None = None) -> Patterns:
         """These rows, in this order, with their own or with new frequencies."""
         entries, row = self.entries_of(rows)
-        return replace(
-            self,
-            row=row,
-            rater=self.rater[entries],
-            label=self.label[entries],
-            votes=self.votes[entries],
-            freq=self.freq[rows] if freq is None else freq,
-            unit=None if self.unit is None else self.unit[rows],
+        return Patterns(
+            row,
+            self.rater[entries],
+            self.label[entries],
+            self.votes[entries],
+            self.freq[rows] if freq is None else freq,
+            self.n_raters,
+            self.n_labels,
+            None if self.unit is None else self.unit[rows],
+            self.unit_count,
         )
 
     def reweigh(self, freq: Array) -> Patterns:
@@ -180,15 +204,15 @@ class Patterns:
         64-bit sum of scrambled codes. Among 10 million distinct rows, the chance that any two
         share a sum is 3 in a million.
         """
-        code = self.label if anonymous else self.rater * np.int64(self.n_labels) + self.label
         size = self.n_labels * (1 if anonymous else max(self.n_raters, 1))
-        bits = scramble(np.arange(size))[code] if size < len(code) else scramble(code)
-        del code
-        if not self.n_raters:
-            bits *= self.votes.astype(np.uint64)
         sums = np.zeros(len(self), np.uint64)
-        np.add.at(sums, self.row, bits)
-        del bits
+        for part in chunks(len(self.row)):
+            code = self.label[part]
+            code = code if anonymous else self.rater[part] * np.int64(self.n_labels) + code
+            bits = scrambled_range(size).take(code) if size <= 2**16 else scramble(code)
+            if not self.n_raters:
+                bits *= self.votes[part].astype(np.uint64)
+            np.add.at(sums, self.row[part], bits)
         if self.unit is not None:
             sums += scramble(self.unit + size)
         distinct, position = number(sums)

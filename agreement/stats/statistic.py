@@ -29,7 +29,7 @@ class Weights:
     def total(self, values: Array) -> Array:
         """The weighted sum of one value a row."""
         if self.group is None or self.draws is None:
-            return (self.base * values).sum()
+            return np.add.reduce(self.base * values)
         return self.draws @ np.bincount(self.group, self.base * values, self.draws.shape[1])
 
     def tally(self, row: Array, key: Array, values: Array, size: int) -> Array:

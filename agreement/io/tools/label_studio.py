@@ -60,7 +60,9 @@ def _nested(source: Table) -> tuple[Table, Options]:
         found.left_out["unannotated"] += not annotations
         for kind in ("drafts", "predictions"):
             found.left_out[kind] += len(task[kind]) if isinstance(task.get(kind), list) else 0
-        fields = mapping(task["data"]) | {CONTENT: text_of(sorted(mapping(task["data"]).items()))}
+        fields = mapping(task["data"])
+        if source.origin:
+            fields = fields | {CONTENT: text_of(sorted(fields.items()))}
         for one in annotations:
             reviews = sorted(
                 objects(one.get("reviews")), key=lambda r: text_of(r.get("created_at"))

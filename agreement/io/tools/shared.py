@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from agreement.io.options import Options
-from agreement.io.records import flatten
+from agreement.io.records import flattened
 from agreement.io.roles.profile import REMARK, TEXT, profiles
 from agreement.io.table import Table
 from agreement.ratings.column import Column
@@ -131,7 +131,7 @@ class Collector:
         self.times.append(time)
         self.keys.append({ITEM: item, RATER: rater})
         self.answers.append(answers)
-        self.fields.append(flatten(mapping(fields)))
+        self.fields.append(fields)
 
     def finish(self) -> tuple[Table, Options]:
         source = self.source
@@ -139,6 +139,7 @@ class Collector:
             Table.of_records(source.name, part).data  # type: ignore[arg-type]
             for part in (self.keys, self.answers, self.fields)
         )
+        fields = flattened(Table(source.name, fields, len(self.rows))).data
         answers = {f"answer.{n}" if n in keys else n: cells for n, cells in answers.items()}
         fields = {f"data.{n}" if n in keys | answers else n: cells for n, cells in fields.items()}
         table = replace(
