@@ -1,5 +1,6 @@
 """Ratings from one column a rater. Equal rows are counted before anything else is done."""
 
+import math
 from collections.abc import Collection, Mapping
 from functools import partial
 
@@ -21,8 +22,10 @@ def count_rows(
     columns: list[Column], freq: Array | None, pooled: bool
 ) -> tuple[list[Column], Array, Items]:
     """The distinct rows, how many items each stands for, and which row each item has."""
-    key, size = (multiset_keys(columns), 2**64) if pooled else row_keys(columns)
-    if size > CHUNK or freq is not None:
+    key = multiset_keys(columns) if pooled else row_keys(columns)[0]
+    radices = [len(column.values) + 1 for column in columns]
+    size = math.prod(radices)
+    if pooled or size > CHUNK or len(columns) > 16 or freq is not None:
         import pandas as pd
 
         position, distinct = pd.factorize(key, size_hint=2**12)
@@ -33,7 +36,7 @@ def count_rows(
     for chunk in chunks(len(key)):
         counts += np.bincount(key[chunk], minlength=size)
     distinct = counts.nonzero()[0]
-    digits = np.unravel_index(distinct, [len(column.values) + 1 for column in columns])
+    digits = np.unravel_index(distinct, radices)
     rows = [Column(d - 1, c.values, c.order) for d, c in zip(digits, columns, strict=True)]
     return rows, counts[distinct], Items(partial(_positions, distinct, key))
 

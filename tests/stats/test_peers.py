@@ -25,6 +25,15 @@ def test_alpha_matches_the_krippendorff_package(grid, level):
     assert found.value == approx(krippendorff.alpha(grid.T, level_of_measurement=level), abs=1e-9)
 
 
+@pytest.mark.parametrize("raters", [17, 25, 40, 130])
+def test_many_raters_match_the_krippendorff_package(raters):
+    rng = np.random.default_rng(raters)
+    grid = with_gaps(rng, copy_or_guess(rng, 400, raters, [0.6, 0.4], 0.6), 0.7)
+    expected = krippendorff.alpha(grid.T, level_of_measurement="nominal")
+    assert agreement.krippendorff_alpha(grid).value == approx(expected)
+    assert agreement.report(grid).headline.value == approx(expected)
+
+
 @given(grids(raters=2, gaps=False), st.sampled_from([None, "linear", "quadratic"]))
 def test_kappa_matches_scikit_learn(grid, weights):
     found = agreement.cohen_kappa(*grid.T, weights=weights)
