@@ -12,7 +12,8 @@ import typer
 
 import agreement
 from agreement.errors import InputError
-from agreement.ratings.wording import visible
+from agreement.ratings.rules import COMMA_LISTS
+from agreement.ratings.wording import quoted, visible
 
 # name: (type, what the value is, help)
 Specs = dict[str, tuple[Any, str, str]]
@@ -21,8 +22,9 @@ COLUMNS: Specs = {
     "rater": (str, "COL", "Long layout: who rated. 'file' makes each file one rater."),
     "label": (list[str], "COL", "Long layout: the labels; repeat it for several questions."),
     "question": (str, "COL", "Long layout: which question a row answers."),
-    "raters": (str, "A,B,C", "Wide layout: one column for each rater or model."),
+    "raters": (str, "A,B,C", "The raters' or models' columns, or their names in other layouts."),
     "counts": (str, "A,B,C", "Columns of votes per label."),
+    "frequency": (str, "COL", "Wide layout: how many items each row stands for."),
     "table": (str, "85,5;5,5", "A typed table of two raters, the first in the rows."),
     "cluster": (str, "COL", "Items that were sampled together, such as a document's."),
     "where": (list[str], "COL=VALUE", "Use only these rows; repeatable."),
@@ -77,12 +79,14 @@ COMMANDS: dict[str, tuple[str, Specs]] = {
         "Can this model stand in for a human rater?",
         {
             "judge": (list[str], "COL", "The model's column, rater or file; repeatable."),
+            **TRUTH,
             "epsilon": (float, "0.1", "How far the model may trail a person, for its lower cost."),
         },
     ),
     "plan": (
         "How many items to label, from a pilot file or from --kappa.",
         {
+            **TRUTH,
             "width": (float, "0.2", "Goal: an interval this wide, from end to end."),
             "floor": (float, "0.6", "Goal: an interval that lies above this."),
             "power": (float, "0.8", "The chance of clearing --floor."),
@@ -125,10 +129,17 @@ def _run(job: str, files: list[Path] | None, options: dict[str, Any]) -> None:
         raise typer.Exit(1)
 
 
+def _once(name: str, values: list[str] | None) -> str | None:
+    """A repeated list is joined. Any other repeat is refused, where the last would win unseen."""
+    if values and len(set(values)) > 1 and name not in COMMA_LISTS:
+        raise InputError(f"--{name.replace('_', '-')} takes one value, but got {quoted(values)}.")
+    return ",".join(dict.fromkeys(values)) if values else None
+
+
 def _register(job: str, summary: str, own: Specs) -> None:
     def command(files: list[Path] | None = None, **options: Any) -> None:
         try:
-            _run(job, files, options)
+            _run(job, files, options | {name: _once(name, options[name]) for name in single})
         except InputError as error:
             lines = (visible(line) for line in str(error).split("\n  "))
             typer.echo("Error: " + "\n  ".join(lines), err=True)
@@ -150,11 +161,13 @@ def _register(job: str, summary: str, own: Specs) -> None:
         "Files": FILES,
         "Results": results,
     }
+    single: set[str] = set()
     for panel, specs in panels.items():
         for name, (kind, value, text) in specs.items():
             flags = [f"--{name.replace('_', '-')}", *["-o"] * (name == "output")]
             option = typer.Option(*flags, metavar=value, help=text, rich_help_panel=panel)
-            parameters.append(parameter(name, kind, option))
+            parameters.append(parameter(name, list[str] if kind is str else kind, option))
+            single |= {name} if kind is str else set()
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {one.name: one.annotation for one in parameters}
     app.command(job, help=summary)(command)

@@ -69,9 +69,10 @@ def batches(study: Study) -> tuple[list[Batch], list[Finding]]:
     if len(tested) < 2:
         return list(plain.values()), []
     # One odd batch would make the others look odd too, so the oddest go first and are set aside.
-    middle = np.median([batch.headline.value for batch in tested])
+    # If half are low, it is they that are odd.
+    middle = sorted(batch.headline.value for batch in tested)[len(tested) // 2]
     order = sorted(tested, key=lambda b: -abs(b.headline.value - middle) * np.sqrt(b.n_items))
-    order = tested[1:] if len(tested) == 2 else order
+    order = order[:1] if len(tested) == 2 else order
     reference, left = sum(freq(batch.name) for batch in tested), [batch.name for batch in tested]
     findings = []
     for batch in order:

@@ -12,7 +12,7 @@ import numpy as np
 
 from agreement.analysis.study import Flag, Study
 from agreement.ratings.ratings import Ratings
-from agreement.ratings.spelling import key_of
+from agreement.ratings.spelling import key_of, text_of
 from agreement.ratings.wording import count, decimal, listing, percent, quote, quoted
 from agreement.stats.arrays import Array, number
 from agreement.stats.patterns import Patterns
@@ -24,16 +24,61 @@ FEW_FOR_A_RATER = 15  # with fewer shared items, nothing is said of one rater am
 
 def cautions(study: Study) -> list[Flag]:
     if not len(study.patterns):
-        return []
+        return _no_shared_items(study.whole)
     if np.count_nonzero(study.patterns.label_counts) == 1:
         label = quote(study.scale.labels[study.patterns.label[0]])
         message = (
             f"Every rating is {label}. The raters agree fully, but so would chance, so "
             f"{study.choice.symbol} is 0/0."
         )
-        return [Flag("single_label", message, "Add items that should get another label.")]
+        return [
+            Flag(
+                "single_label",
+                message,
+                'Add items that should get another label. If an empty cell means "no", fill it in.',
+            )
+        ]
     spelling = [] if study.scale.continuous else no_shared_label(study.ratings) + _typos(study)
-    return spelling + _constant_raters(study)
+    return spelling + _unknown_gold(study) + _missing_codes(study) + _constant_raters(study)
+
+
+def _no_shared_items(whole: Ratings) -> list[Flag]:
+    items = whole.items
+    ids = items.names(items.first(np.arange(len(items.pattern)), 4)) if items.ids else []
+    seen = f"No item was rated twice{f'; the first ids are {quoted(ids)}' if ids else ''}."
+    advice = "If the raters did see the same items, name the column that they share with --item."
+    return [Flag("no_shared_items", seen, advice)]
+
+
+def _unknown_gold(study: Study) -> list[Flag]:
+    whole = study.whole
+    if not whole.truth or not study.categorical or study.scale.declared:
+        return []
+    gold = [whole.scale.labels[k] for k in np.unique(whole.gold()) if k >= 0]
+    if not (unknown := [label for label in gold if label not in set(study.scale.labels)]):
+        return []
+    seen = f"The truth has {quoted(unknown)}, which no rater uses, so all are wrong on those items."
+    return [
+        Flag(
+            "unknown_gold", seen, "If that is a spelling or a placeholder, use --map or --missing."
+        )
+    ]
+
+
+def _missing_codes(study: Study) -> list[Flag]:
+    """A number such as −99 or 999, far outside the rest, would swamp every weighted coefficient."""
+    scores = study.scale.scores
+    if study.scale.declared or scores is None or len(scores) < 4:
+        return []
+    for end, rest in ((0, scores[1:]), (-1, scores[:-1])):
+        if np.abs(scores[end] - rest[end]) > 5 * np.ptp(rest):
+            value, n = text_of(scores[end]), study.patterns.label_counts[end]
+            seen = (
+                f"{quote(value)} ({count(n, 'rating')}) lies far outside the other ratings, which "
+                f"run from {text_of(rest[0])} to {text_of(rest[-1])}."
+            )
+            return [Flag("stray_label", seen, f"If it means not rated, add --missing={value}.")]
+    return []
 
 
 def _labels_in_use(p: Patterns) -> tuple[Array, Array]:
@@ -158,6 +203,7 @@ def _near_misses(labels: tuple[str, ...], counts: Array) -> list[tuple[int, int]
             # Short words are often one letter apart by design, so they must be much rarer.
             ratio = 0.25 if len(bare[common]) > 4 else 0.05
             spelt = len(bare[common]) > 6 and len(bare[common]) - len(bare[rare]) in (1, -1)
+            spelt = spelt and bare[common][0] == bare[rare][0]  # unlike "typical" and "atypical"
             if bare[common] == bare[rare] or spelt or counts[rare] <= ratio * counts[common]:
                 pairs.add((rare, common))
     return sorted(pairs, key=lambda pair: (-counts[pair[1]], pair))

@@ -82,10 +82,21 @@ def _pairs(p: Patterns, scores: Array | None) -> _Pairs:
     return _Pairs(key, n_items, observed, expected, stands_out & (gain >= CONFUSED_GAIN), gain)
 
 
+def _like_a_scale(p: Patterns, scores: Array | None) -> bool:
+    """Whether numbers with no declared order are mostly confused with their neighbours."""
+    if scores is None or len(scores) < 3:
+        return False
+    pairs, rank = _pairs(p, None), np.argsort(np.argsort(scores))
+    a, b = np.divmod(pairs.key, p.n_labels)
+    rate, near = pairs.observed / (p.shares[a] * p.shares[b]), np.abs(rank[a] - rank[b]) == 1
+    far = rate[~near].sum() / ((len(scores) - 1) * (len(scores) - 2) / 2)
+    return bool(np.count_nonzero(rate[near] > 1.5 * far) > (len(scores) - 1) / 2)
+
+
 def confusions(study: Study, trusted: Patterns) -> tuple[list[Confusion], list[Finding]]:
     """``trusted`` lacks the flagged raters, so that one rater's habit is not put on the labels."""
     p, scale = study.patterns.pooled, study.scale
-    scores = scale.scores if scale.ordered else None
+    scores = scale.scores if scale.ordered or _like_a_scale(p, scale.scores) else None
     pairs = _pairs(p, scores)
     stands_out = pairs.stands_out
     if trusted is not study.patterns and len(trusted):

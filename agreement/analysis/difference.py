@@ -65,10 +65,13 @@ def _aligned(items: list[Items]) -> Array:
     """Each item's row on either side: by id or index where both have one, else by position."""
     first, second = items
     ids = [one.ids or (() if one.rows is None else (Column.of(one.rows),)) for one in items]
-    if ids[0] and len(ids[0]) == len(ids[1]) and bool(first.ids) == bool(second.ids):
+    if ids[0] and len(ids[0]) == len(ids[1]):
         item, n_items = group_rows([Column.concat(pair) for pair in zip(*ids, strict=True)])
         own = np.split(item, [len(first.pattern)])
-        if all(len(np.unique(side)) == len(side) for side in own):
+        # Plain row numbers are keys only if both sides have the same ones.
+        keyed = all(one.ids or hasattr(one.rows, "is_unique") for one in items)
+        distinct = all(len(np.unique(side)) == len(side) for side in own)
+        if distinct and (keyed or len(own[0]) == len(own[1]) == n_items):
             rows = np.full((2, n_items), -1)
             rows[0, own[0]], rows[1, own[1]] = first.pattern, second.pattern
             return rows

@@ -111,7 +111,7 @@ def item_frame(whole: Ratings, *, disputed_only: bool, suggest: bool = True) -> 
         spans = zip(shown.starts.tolist(), shown.starts[1:].tolist(), strict=False)
         columns["ratings"] = np.array(["; ".join(said[a:b]) for a, b in spans], object)[position]
     if whole.truth:
-        gold = whole.patterns.between(whole.raters.index(whole.truth)).grid()[:, 0]
+        gold = whole.gold()
         columns["truth"] = np.array([*whole.scale.labels, ""], object)[
             gold[whole.items.pattern[chosen]]
         ]

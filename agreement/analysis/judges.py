@@ -138,6 +138,8 @@ def _judge(ratings: Ratings, name: str, confidence: Confidence, epsilon: float) 
         epsilon, rate, advantage, rate >= WINNING_RATE, duels, people.n_raters - len(duels)
     )
     verdict, message = _verdict(name, test, with_people, among_people, difference)
+    if skipped >= 0.01 * p.n_items:
+        message += f" That is on the {p.n_items:,.0f} items that it answered."
     shares = pairs.marginals / pairs.n_items
     marginals = [
         {} if scale.continuous else dict(zip(scale.labels, row, strict=True))
@@ -180,11 +182,14 @@ def _verdict(
     )
     beaten = sum(duel.beaten for duel in test.raters)
     won = f"it beats {beaten} of {len(test.raters)} in the alternative annotator test"
+    if people.ci[0] <= 0 < judge.value:
+        return (
+            "cannot tell",
+            f"{who} cannot be judged: the people may agree only by chance. {kappas}.",
+        )
     if judge.value <= 0 or gap.value < -epsilon:
         but = (
-            f". That {won} is no help: a judge can do so by favouring a common label"
-            if test.passed
-            else ""
+            f". That {won} is no help: that test does not correct for chance" if test.passed else ""
         )
         sure = judge.value <= 0 or gap.ci[1] < 0
         opening = "cannot stand in" if sure else "is not shown to stand in"

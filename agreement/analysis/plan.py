@@ -33,6 +33,8 @@ class Goal:
             raise InputError("Give one goal: --width 0.2 for an interval of ±0.1, or --floor 0.6.")
         if self.width is not None and not 0.001 <= self.width <= 1:
             raise InputError(f"--width must lie from 0.001 to 1; got {self.width}.")
+        if self.power is not None and self.floor is None:
+            raise InputError("--power goes with --floor, not with --width.")
         if self.power is not None and not 0.5 <= self.power <= 0.99:
             raise InputError(f"--power must lie from 0.5 to 0.99, such as 0.8; got {self.power}.")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from agreement.analysis.cautions import FEW_FOR_A_RATER
 from agreement.analysis.paradoxes import BIAS_CAP
-from agreement.analysis.study import SIGNIFICANCE, Flag, Study
+from agreement.analysis.study import SIGNIFICANCE, Finding, Flag, Study
 from agreement.ratings.wording import count, decimal, percent, quote, quoted
 from agreement.stats import raters as tests
 from agreement.stats.patterns import Patterns
@@ -39,6 +39,7 @@ class RaterFlags:
         self.study, self.p = study, study.patterns
         self._found: dict[int, dict[str, str]] = defaultdict(dict)
         self.bias: list[Flag] = []
+        self.findings: list[Finding] = []
         self.label_use = tests.label_use(self.p) if study.categorical and study.raters else None
         if len(study.raters) > 2 and len(self.p):
             self._check_agreement()
@@ -106,9 +107,11 @@ class RaterFlags:
         if biased:
             who, found = biased[0]
             more = quoted(self.study.raters[j] for others, _ in biased[1:] for j in others)
+            kappa = "unweighted κ" if self.study.scale.ordered else "κ"
             also = f" The marginals of {more} stand out too." if more else ""
             message = (
-                f"{sentences[0]} That alone caps their κ at {decimal(1 - found.effect[who[0]])}."
+                f"{sentences[0]} Their marginals cap {kappa} at "
+                f"{decimal(1 - found.effect[who[0]])}."
                 f"{also}"
             )
             self.bias = [Flag("bias_paradox", message, "Compare how they read the definitions.")]
@@ -139,6 +142,23 @@ class RaterFlags:
     def _check_gold(self, gold: Patterns) -> None:
         found = tests.shift(gold, np.arange(2.0))
         sure = found.p_value * np.count_nonzero(gold.rater_counts) < 2 * STRICT
+        # Whoever stands out by being right is not the one to correct.
+        for j in [
+            j
+            for j in self._found
+            if found.own[j] > found.others[j] and found.p_value[j] < SIGNIFICANCE
+        ]:
+            del self._found[j]
+            seen = (
+                f"{self._name(j)} stands apart from co-raters, but is right on "
+                f"{percent(found.own[j])} of gold items where they are on "
+                f"{percent(found.others[j])}."
+            )
+            step = "Look for a misreading of the guideline that the others share."
+            gain = float(found.own[j] - found.others[j])
+            self.findings.append(
+                Finding("shared_mistake", (self.study.raters[j],), seen, step, gain)
+            )
         for j in np.flatnonzero(sure & (found.others - found.own >= GOLD_GAP)).tolist():
             if gold.rater_counts[j] >= FEW_FOR_A_RATER:
                 self._found[j]["low_accuracy"] = (

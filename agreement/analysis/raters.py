@@ -12,7 +12,7 @@ import numpy as np
 from agreement.analysis.cautions import FEW_FOR_A_RATER
 from agreement.analysis.coefficients import statistic
 from agreement.analysis.rater_flags import NEXT_STEPS, RaterFlags, judged_items
-from agreement.analysis.study import Finding, Flag, Study
+from agreement.analysis.study import SIGNIFICANCE, Finding, Flag, Study
 from agreement.ratings.wording import count, decimal, listing, percent, quote, quoted
 from agreement.stats import raters as tests
 from agreement.stats.arrays import Array, members
@@ -50,9 +50,9 @@ class RaterResult:
 def _gold(study: Study) -> Patterns | None:
     """The ratings of gold items, lone ones included, as 1 for right and 0 for wrong."""
     whole = study.whole
-    if not whole.truth:
+    if not whole.truth or study.scale.continuous:
         return None
-    truth = whole.patterns.between(whole.raters.index(whole.truth)).grid()[:, 0]
+    truth = whole.gold()
     p = whole.patterns.between(*map(whole.raters.index, study.raters))
     p = p.keep(truth[p.row] >= 0)
     return replace(p, label=(p.label == truth[p.row]).astype(np.intp), n_labels=2)
@@ -95,7 +95,7 @@ def rater_results(study: Study) -> tuple[list[RaterResult], RaterFlags]:
     results = []
     for j, entries in enumerate(members(p.rater, n)):
         flags = checks.flags.get(j, [])
-        differ = np.flatnonzero(use.label_p[j] * n < 0.05).tolist() if use else []
+        differ = np.flatnonzero(use.label_p[j] * n < SIGNIFICANCE).tolist() if use else []
         results.append(
             RaterResult(
                 study.raters[j],

@@ -122,7 +122,7 @@ def question(whole: Ratings, confidence: Confidence) -> Question:
     sets, flags = set_labels(study)
     raters, checks = rater_results(study)
     groups, findings = rater_groups(study)
-    findings += rater_findings(study, raters, MOST_FINDINGS)
+    findings += rater_findings(study, raters, MOST_FINDINGS) + checks.findings
     parts = two = None
     confused: list[Confusion] = []
     if categorical:

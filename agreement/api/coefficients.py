@@ -38,7 +38,7 @@ WARNED = {
     "looks_transposed",
     "looks_like_table",
 }
-WARNED |= {"repeated_ratings", "no_rater", "unused_map"}
+WARNED |= {"repeated_ratings", "no_rater", "unused_map", "unmatched_index", "looks_like_votes"}
 SET_LEVELS = ("masi", "jaccard")
 
 

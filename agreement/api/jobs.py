@@ -135,7 +135,7 @@ def judge(source: Any = None, **options: Unpack[JudgeOptions]) -> Judgement:
     """
     job = _Job(options, JudgeOptions)
     epsilon = job.options.pop("epsilon", 0.1)
-    if not job.options.get("judge"):
+    if not texts(job.options.get("judge", ())):
         raise InputError("Name the model's column, file or rater with --judge.")
     if job.options.pop("by", None) and options.get("by"):
         raise InputError("judge has no --by. Select a slice with --where.")
@@ -170,9 +170,13 @@ def plan(pilot: Any = None, **options: Unpack[PlanOptions]) -> Plan:
         )
     if "kappa" not in guess:
         raise InputError("Give the κ that you expect with --kappa, or a pilot file.")
+    if str(own.get("raters")).isdigit():
+        guess["raters_per_item"] = own.pop("raters")
+    if unused := [name for name in own if name in options]:
+        raise InputError(f"--{unused[0]} says how to read a pilot file, and none is given.")
     try:
         shares = [float(share) for share in texts(guess.get("shares", "0.5,0.5"), commas=True)]
-        raters = int(guess.get("raters_per_item", 2))
+        raters = int(text_of(guess.get("raters_per_item", 2)))
     except (TypeError, ValueError):
         raise InputError(
             "--shares and --raters-per-item take numbers, as in --shares 0.9,0.1."

@@ -23,6 +23,7 @@ class ReadOptions(TypedDict, total=False):
     question: str | None
     raters: Names
     counts: Names
+    frequency: str | None
     table: Any
     text: str | None
     by: str | None

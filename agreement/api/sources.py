@@ -12,8 +12,9 @@ from agreement.errors import InputError
 from agreement.ratings.column import Column
 from agreement.ratings.ratings import Ratings
 from agreement.ratings.rules import Rules, texts
+from agreement.ratings.spelling import text_of
 from agreement.ratings.wide import from_columns
-from agreement.ratings.wording import quoted
+from agreement.ratings.wording import counted, quoted
 
 
 def questions_of(source: Any, options: dict[str, Any], **how: Any) -> list[Ratings]:
@@ -25,7 +26,9 @@ def questions_of(source: Any, options: dict[str, Any], **how: Any) -> list[Ratin
     if source is None:
         raise InputError('Give a file of ratings, or a typed table such as --table "85,5;5,5".')
     if isinstance(source, Ratings):
-        ratings = source.marking(options.pop("truth", None), texts(options.pop("judge", ())))
+        ratings = source.marking(
+            text_of(options.pop("truth", None)), texts(options.pop("judge", ()))
+        )
         return [ratings.rescaled(Rules.parse(options)) if options else ratings]
     from agreement.io.options import Options
     from agreement.io.read import read_questions
@@ -53,7 +56,11 @@ def ratings_of(first: Any, second: Any, options: dict[str, Any], *, pooled: bool
     if cluster is None:
         return ratings
     index = ratings.items.rows
-    if hasattr(cluster, "reindex") and hasattr(first, "reindex"):
+    if (
+        hasattr(cluster, "align")
+        and hasattr(first, "align")
+        and (second is None or index is not None)
+    ):
         index = first.index if second is None else index
         cluster = cluster if cluster.index.equals(index) else cluster.reindex(index)
     if ratings.items.freq is not None or len(cluster) != len(ratings.items.pattern):
@@ -69,7 +76,7 @@ def _two_sequences(first: Any, second: Any, rules: Rules) -> Ratings:
                 f"Two arguments must each be a sequence with one label an item; got a "
                 f"{type(side).__name__}{' of several dimensions' * hasattr(side, 'ndim')}."
             )
-    index = None
+    index, notes = None, []
     if hasattr(first, "align") and hasattr(second, "align"):
         if not first.index.equals(second.index):
             if not (first.index.is_unique and second.index.is_unique):
@@ -77,7 +84,10 @@ def _two_sequences(first: Any, second: Any, rules: Rules) -> Ratings:
                     "Series are paired by their index, but these indexes differ and have repeats. "
                     "To pair by position, pass .to_numpy()."
                 )
+            lengths = [len(first), len(second)]
             first, second = first.align(second)
+            message = "The two Series are paired by index, and {} stood in only one of them."
+            notes = counted("unmatched_index", 2 * len(first) - sum(lengths), "item", message)
         index = first.index
     columns = dict(zip(("rater 1", "rater 2"), Column.of_each([first, second]), strict=True))
     lengths = [len(column) for column in columns.values()]
@@ -91,4 +101,6 @@ def _two_sequences(first: Any, second: Any, rules: Rules) -> Ratings:
     ratings = from_columns(
         columns, rules, lambda row: f"row {row if index is None else index[row]}"
     )
-    return ratings if index is None else replace(ratings, items=replace(ratings.items, rows=index))
+    if index is None:
+        return ratings
+    return replace(ratings, items=replace(ratings.items, rows=index)).noting(notes)

@@ -11,8 +11,6 @@ from agreement.ratings.spelling import key_of
 from agreement.ratings.tallies import from_confusion
 from agreement.ratings.wording import Note
 
-MARGINS = TOTALS | {"all"}
-
 
 def read_crosstab(table: Table, options: Options) -> Ratings | None:
     """The table's ratings if its first column repeats its headings; else None."""
@@ -21,19 +19,23 @@ def read_crosstab(table: Table, options: Options) -> Ratings | None:
         return None
     corner, *columns = table.data
     rows = table[corner].cells()
-    if key_of(columns[-1]) in MARGINS and (key_of(rows[-1]) in MARGINS or columns[-1] not in rows):
-        columns = columns[:-1]
-    if key_of(rows[-1]) in MARGINS and key_of(rows[-1]) not in map(key_of, columns):
-        rows = rows[:-1]
-    across, down = set(map(key_of, columns)), set(map(key_of, rows))
-    first, *others = profiles(table, [corner, *columns])
-    if len(across & down) * 2 <= len(across | down) or len(down) < len(rows):
+    if not all(p.numbers or not p.filled for p in profiles(table, columns)):
         return None
-    if (first.names_the_item and not table.index) or not all(
-        p.numbers or not p.filled for p in others
+    if key_of(columns[-1]) in TOTALS:
+        columns = columns[:-1]
+    # A row with no count at all is a remark.
+    kept = np.flatnonzero(np.any([table[name].codes >= 0 for name in columns], axis=0))
+    rows = [rows[row] for row in kept]
+    across, down = set(map(key_of, columns)), set(map(key_of, rows))
+    if (
+        len(across & down) * 2 < len(across | down)
+        or len(across & down) < 2
+        or len(down) < len(rows)
     ):
         return None
-    counts = np.column_stack([table.counts(name) for name in columns])
+    if profiles(table, [corner])[0].names_the_item and not table.index:
+        return None
+    counts = np.column_stack([table.counts(name)[kept] for name in columns])
     message = "Read as a confusion table: rater 1 in the rows, rater 2 in the columns."
-    ratings = from_confusion(counts[: len(rows)], rows, columns, options)
+    ratings = from_confusion(counts, rows, columns, options)
     return ratings.noting([*table.notes, Note("columns", 0, message)])

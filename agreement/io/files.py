@@ -32,8 +32,12 @@ def expand(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if not path.is_dir():
             files.append(path)
-        elif inside := [one for one in path.iterdir() if _is_table(one.name)]:
-            files += sorted(inside, key=lambda one: natural(one.name))
+        elif inside := [
+            one
+            for one in path.rglob("*")
+            if one.is_file() and _is_table(str(one.relative_to(path)))
+        ]:
+            files += sorted(inside, key=lambda one: natural(str(one)))
         else:
             raise InputError(f"The folder {path} holds no CSV, JSON, Parquet or workbook files.")
     if len({file.resolve() for file in files}) < len(files):
@@ -42,8 +46,12 @@ def expand(paths: Sequence[Path]) -> list[Path]:
 
 
 def _is_table(name: str) -> bool:
-    hidden = PurePath(name).name.startswith((".", "~$")) or name.endswith(".txt")
-    return bool(SUFFIXES.search(name)) and not hidden
+    """Label Studio's cloud storage names each task's file by its number alone."""
+    parts = PurePath(name).parts
+    hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in parts) or name.endswith(
+        ".txt"
+    )
+    return bool(SUFFIXES.search(name) or parts[-1].isdigit()) and not hidden
 
 
 def read_files(paths: Sequence[Path], options: Options) -> list[Table]:

@@ -98,6 +98,25 @@ def _from_array(source: Any) -> Table:
     return table
 
 
+def like_votes(columns: list[Column]) -> list[Note]:
+    """Ratings' row sums vary. Those of votes per label, which other tools take, often do not."""
+    if len(columns[0]) < 6 or not all(c.numeric and c.codes[:50].min() >= 0 for c in columns):
+        return []
+    cells = np.array([column.values[column.codes[:50]] for column in columns])
+    if (
+        cells.min() != 0
+        or np.ptp(cells.sum(0))
+        or cells[:, 0].sum() < 2
+        or not np.ptp(cells, 1).any()
+    ):
+        return []
+    message = (
+        "Read with one column a rater, but every row has the same sum. If these are votes per "
+        "label, use counts= or Ratings.from_counts."
+    )
+    return [Note("looks_like_votes", 0, message)]
+
+
 def transposed(n_items: int, n_raters: int) -> list[Note]:
     if n_raters < max(5, 2.5 * n_items):
         return []

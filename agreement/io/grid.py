@@ -12,7 +12,9 @@ from agreement.ratings.spelling import key_of
 from agreement.ratings.wording import count, counted
 
 LOOK_AHEAD = 100  # rows read to find the separator and the header
-TOTALS = {"total", "totals", "sum", "grand total", "mean", "average"}
+TOTALS = {"total", "totals", "sum", "grand total", "mean", "average", "median", "sd", "kappa"}
+FOOT = 6  # the last rows, among which totals are looked for
+MOST_SUMMED_ROWS = 100_000
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
@@ -62,9 +64,40 @@ def tidy(table: Table, above: Sequence[Sequence[str]], empty: np.ndarray) -> Tab
         elif not name.startswith("unnamed "):
             headers &= table[name].equals(name)
     table = table.drop(headers, "repeated_headers", "Skipped {} that repeated the header.")
-    if table.n_rows > 1 and len(table.data) > 1:
-        last = table.part(next(iter(table.data)), np.array([table.n_rows - 1]))
-        if key_of(last.cells()[0].rstrip(": ")) in TOTALS:
-            mask = np.arange(table.n_rows) == table.n_rows - 1
-            table = table.drop(mask, "total_rows", "Skipped {} of totals.")
-    return table
+    summary = np.arange(table.n_rows) >= _end_of_data(table)
+    return table.drop(summary, "total_rows", "Skipped {} of totals or averages.")
+
+
+def _end_of_data(table: Table) -> int:
+    """Where the rows of totals begin, if there are any at the foot."""
+    start = max(table.n_rows - FOOT, 1)
+    if len(table.data) < 2 or start >= table.n_rows:
+        return table.n_rows
+    foot = [table.part(name, np.arange(start, table.n_rows)).cells() for name in table.data]
+    end = table.n_rows
+    while end > start and key_of(foot[0][end - 1 - start].rstrip(": ")) in TOTALS:
+        end -= 1
+    # With no caption, or one in another language, the sums themselves give it away.
+    for row in range(max(start, 5), end):
+        cells = [key_of(column[row - start]) for column in foot]
+        sums = {
+            name: cell
+            for name, cell in list(zip(table.data, cells, strict=True))[1:]
+            if isinstance(cell, float)
+        }
+        if (
+            len(sums) > 1
+            and not isinstance(cells[0], float)
+            and all(_is_sum(table, name, row, cell) for name, cell in sums.items())
+        ):
+            return row
+    return end
+
+
+def _is_sum(table: Table, name: str, row: int, cell: float) -> bool:
+    if table.n_rows > MOST_SUMMED_ROWS:
+        return False
+    column = table[name].take(slice(row))
+    values = np.array([key if isinstance(key := key_of(t), float) else 0 for t in column.texts()])
+    counts = column.counts()
+    return bool(np.isclose(values @ counts, cell) and cell > 2 * values[counts > 0].max(initial=0))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from agreement.errors import InputError
-from agreement.io.frames import transposed
+from agreement.io.frames import like_votes, transposed
 from agreement.io.options import Options
 from agreement.io.roles.puzzle import telling_apart
 from agreement.io.table import FILE, Table
@@ -103,7 +103,9 @@ def _one_row_an_item(piece: Piece, ids: list[Column], options: Options) -> Ratin
         pooled = options.pooled and not options.truth
         ratings = from_columns(columns, options, table.place, table.freq, o.judge, pooled=pooled)
         if table.freq is None:
-            ratings = ratings.noting(transposed(table.n_rows, len(columns)))
+            ratings = ratings.noting(
+                transposed(table.n_rows, len(columns)) + like_votes([*columns.values()])
+            )
     items = replace(ratings.items, ids=tuple(ids), rows=table.numbers)
     return _described(ratings, items, {role: piece.about(role) for role in ABOUT[:3]}, options)
 

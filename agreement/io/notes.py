@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from agreement.io.layouts import Piece
 from agreement.io.options import Options
-from agreement.io.roles.profile import profiles
+from agreement.io.roles.profile import alike, profiles
 from agreement.io.table import FILE, ROW, SHEET
 from agreement.ratings.spelling import natural
 from agreement.ratings.wording import Note, listing, quote, quoted
@@ -46,8 +46,13 @@ def summed(notes: Sequence[Note]) -> list[Note]:
 def unused_gold(piece: Piece) -> list[Note]:
     o = piece.roles
     used = {*o.item, *o.label, *o.counts, *piece.rater_columns, o.rater, o.by}
+    labels = profiles(
+        piece.table, [name for name in (*o.label, *o.raters[:3]) if name in piece.table.data]
+    )
     gold = sorted(
-        p.name for p in profiles(piece.table, piece.table.data) if p.gold and p.name not in used
+        p.name
+        for p in profiles(piece.table, piece.table.data)
+        if p.gold and p.name not in used and any(alike(p, own) for own in labels)
     )
     if not gold or o.counts:
         return []

@@ -21,6 +21,7 @@ class Options(Rules):
     question: str | None = None
     raters: tuple[str, ...] = ()
     counts: tuple[str, ...] = ()
+    frequency: str | None = None
     text: str | None = None
     by: str | None = None
     cluster: str | None = None

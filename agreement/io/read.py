@@ -10,8 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from agreement.errors import InputError
 from agreement.io import engines, tools
 from agreement.io.crosstab import read_crosstab
@@ -23,8 +21,9 @@ from agreement.io.options import Options
 from agreement.io.parquet import open_large
 from agreement.io.progress import reading
 from agreement.io.records import OUTER, flattened
+from agreement.io.reshape import items_from_columns, with_frequencies
 from agreement.io.roles import infer
-from agreement.io.roles.profile import FREQUENCY, profiles
+from agreement.io.roles.profile import RATER, profiles, words_of
 from agreement.io.roles.puzzle import Puzzle
 from agreement.io.roles.wide import item_columns
 from agreement.io.table import Table, stack
@@ -32,7 +31,7 @@ from agreement.ratings.ratings import Ratings
 from agreement.ratings.spelling import key_of, natural
 from agreement.ratings.wording import Note, listing, quote, quoted
 
-ONE_COLUMN = ("rater", "question", "text", "by", "cluster", "truth")
+ONE_COLUMN = ("rater", "question", "text", "by", "cluster", "truth", "frequency")
 MANY_COLUMNS = ("item", "label", "raters", "counts", "judge")
 GOLD_RATERS = {"gold", "truth", "ground_truth", "ground truth", "gold_standard", "gold standard"}
 
@@ -132,9 +131,14 @@ def _read_tables(
         table = flattened(table)
         own = _resolve(table, given, [other for other, _ in exports])
         table = table if engine else _select_rows(table, own)
+        if alone and not engine:
+            table, own = items_from_columns(table, own)
         pieces.append(Piece(table, infer(table, own, alone=alone)))
-    pieces = [_counted_rows(pieces[0])] if alone else _joinable(pieces)
-    notes = [roles_note(pieces), *([] if options.truth else unused_gold(pieces[0]))]
+    pieces = [with_frequencies(pieces[0], options)] if alone else _joinable(pieces)
+    notes = [
+        roles_note(pieces),
+        *([] if options.truth or options.judge else unused_gold(pieces[0])),
+    ]
     if engine:
         grouped = engine.group(pieces[0].roles)
         pieces = [Piece(_select_rows(*grouped), grouped[1])]
@@ -147,9 +151,24 @@ def _read_tables(
     found = [one.noting(summed(notes)) for one in questions(pieces, options)]
     if not options.raters:
         found = [_gold_aside(one) for one in found]
-    if alone and not options.label:
-        found = [one for one in found if one.n_items] or found
+        if not alone and options.judge:
+            _refuse_mixed_people(found[0])
+    elif not alone or not pieces[0].roles.raters:
+        found = [one.keeping(options.raters) for one in found]
+    if len(found) > 1 and not options.label and (rated := [one for one in found if one.n_items]):
+        lone = quoted(one.name for one in found if not one.n_items)
+        note = Note("unshared_questions", 0, f"Left out {lone}: no item has two answers.")
+        return [one.noting([note] * bool(lone)) for one in rated]
     return found
+
+
+def _refuse_mixed_people(ratings: Ratings) -> None:
+    """Beside annotator1 and annotator2, a file of another name is likely one more model."""
+    people = [ratings.raters[j] for j in ratings.people]
+    named = tuple(name for name in people if not RATER.isdisjoint(words_of(name)))
+    if 1 < len(named) < len(people):
+        choices = (Options(raters=names).spelled("raters") for names in (named, tuple(people)))
+        raise InputError("Say which raters are people:" + "".join(f"\n  {one}" for one in choices))
 
 
 def _same_layout(tables: Sequence[Table]) -> list[list[Table]]:
@@ -163,11 +182,13 @@ def _same_layout(tables: Sequence[Table]) -> list[list[Table]]:
 
 def _resolve(table: Table, options: Options, everywhere: Sequence[Table]) -> Options:
     """The options in this table's own headings, without those that are another table's."""
+    by_name = len(everywhere) > 1 or not any(map(table.match, options.raters))
 
     def found(name: str, role: str) -> str | None:
         elsewhere = any(other.match(name) for other in everywhere)
-        # The truth or a judge may also be a rater of the long layout, or a file.
-        if table.match(name) or not (elsewhere or role in ("truth", "judge")):
+        # These may also name raters of the long layout, or files.
+        as_rater = role in ("truth", "judge") or (role == "raters" and by_name)
+        if table.match(name) or not (elsewhere or as_rater):
             return table.find(name, f"--{role}")
         return None
 
@@ -203,17 +224,6 @@ def _select_rows(table: Table, options: Options) -> Table:
     return table
 
 
-def _counted_rows(piece: Piece) -> Piece:
-    """A wide table with no ids and a column of counts has one row for each group of items."""
-    table, o = piece.table, piece.roles
-    counts = [p.name for p in profiles(table, table.data) if p.is_just(FREQUENCY)]
-    if not o.raters or o.item or len(counts) != 1 or counts[0] in (*o.raters, o.by, o.cluster):
-        return piece
-    note = Note("columns", 0, f"Each row stands for as many items as {quote(counts[0])} says.")
-    table = replace(table, freq=table.counts(counts[0]), notes=[*table.notes, note])
-    return Piece(table.take(np.flatnonzero(table.counts(counts[0]))), o)
-
-
 def _joinable(pieces: list[Piece]) -> list[Piece]:
     """Tables of different layouts, with keys that can be matched column by column."""
     keys = [{key_of(name): name for name in piece.roles.item} for piece in pieces]
@@ -226,8 +236,13 @@ def _joinable(pieces: list[Piece]) -> list[Piece]:
             Piece(piece.table, replace(piece.roles, item=tuple(own[key] for key in shared)))
             for piece, own in zip(pieces, keys, strict=True)
         ]
-    if all(len(own) == 1 for own in keys):
+    texts = {piece.roles.text and key_of(piece.roles.text) for piece in pieces}
+    # A column with no heading is a saved row number, which need not match anyone's ids.
+    ids = [profiles(piece.table, piece.roles.item) for piece in pieces]
+    if all(len(own) == 1 and not own[0].unnamed for own in ids):
         return pieces
+    if len(texts) == 1 and None not in texts:
+        return [Piece(p.table, replace(p.roles, item=(p.roles.text or "",))) for p in pieces]
     raise InputError(
         f"{listing(piece.table.name for piece in pieces)} have no item column in common. "
         "Name it with --item, or give --item row to pair them by row position."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -92,7 +93,7 @@ class Table:
         """The column that a user means by this name."""
         if name in self.data:
             return name
-        found = [column for column in self.data if key_of(column) == key_of(name)]
+        found = [column for column in self.data if _bare(column) == _bare(name)]
         return found[0] if len(found) == 1 else name if name in (FILE, SHEET, ROW) else None
 
     def find(self, name: str, option: str) -> str:
@@ -157,6 +158,10 @@ class Table:
         keys = {key_of(value) for value in values}
         column = self[name]
         return np.array([key_of(text) in keys for text in [*column.texts(), ""]])[column.codes]
+
+
+def _bare(heading: str) -> str:
+    return re.sub(r"(?<=.)[ _]", "", str(key_of(heading)))
 
 
 def _take(cells: Any, rows: Array) -> Any:

@@ -68,9 +68,9 @@ class Cleaner:
         self.renames = {key_of(old): new for old, new in rules.map}
         self.missing = {key_of(text) for text in rules.missing}
         declared = (self._renamed(label).strip() for label in rules.order or rules.labels)
-        self.declared = [
-            label for label in dict.fromkeys(declared) if key_of(label) not in self.missing
-        ]
+        # A point that means "not rated" leaves the others where they were declared.
+        self.ranks = {label: rank for rank, label in enumerate(dict.fromkeys(declared), 1)}
+        self.declared = [label for label in self.ranks if key_of(label) not in self.missing]
         self.kept = {key_of(text) for text in (*rules.keep, *self.declared)}
         self.not_rated: Counter[str] = Counter()
         self.renamed: Counter[str] = Counter()
@@ -97,6 +97,9 @@ class Cleaner:
         used = {key_of(text) for texts in parts.values() for text in texts}
         if idle := [old for old, _ in self.rules.map if key_of(old) not in used]:
             self.notes.append(Note("unused_map", 0, f"--map found no label {quoted(idle)}."))
+        seen = {key_of(text) for text in self.not_rated}
+        if lists := [one for one in self.rules.missing if "," in one and key_of(one) not in seen]:
+            raise InputError(f"No cell is {quote(lists[0])}. Repeat --missing for each value.")
         return lookup, scale, [*not_rated_note(self.not_rated), *self.notes]
 
     def _renamed(self, text: str) -> str:
@@ -169,11 +172,18 @@ class Cleaner:
         if self.declared:
             names = {apart.get(label, key(label)): label for label in self.declared}
         else:
-            by_value = numeric and self.rules.level != "nominal"
+            # A judge's number joins the scale if it lies near the people's.
+            bound = [
+                k
+                for (v, _), k in zip(words, keys, strict=True)
+                if self.binding[v] and isinstance(k, float)
+            ]
+            low, high = (min(bound), max(bound)) if numeric and bound else (1.0, -1.0)
             own = {
                 found
                 for (value, _), found in zip(words, keys, strict=True)
-                if self.binding[value] or (by_value and isinstance(found, float))
+                if self.binding[value]
+                or (isinstance(found, float) and abs(2 * found - low - high) <= 2 * (high - low))
             }
             if not numeric:
                 limits.enforce(len(own), limits.LABELS, "The number of labels", WRONG_COLUMN)
@@ -192,9 +202,15 @@ class Cleaner:
         rules = self.rules
         scores = np.array(list(names), float) if numeric else None
         if rules.order and (scores is None or len(set(np.sign(np.diff(scores)))) > 1):
-            scores = np.arange(1.0, len(names) + 1)
+            scores = np.array([self.ranks[label] for label in names.values()], float)
         if scores is None:
-            if rules.level not in (None, "nominal"):
+            fractions = sum(isinstance(key, float) and key % 1 > 0 for key in names)
+            scored = (
+                not rules.level
+                and not self.declared
+                and fractions > max(MANY_VALUES, len(names) / 2)
+            )
+            if scored or rules.level not in (None, "nominal"):
                 raise InputError(self._needs_order(names, words))
             return Scale(tuple(names.values()), declared=bool(self.declared))
         level = level_of(scores, self.binding.sum(), rules)
@@ -207,7 +223,7 @@ class Cleaner:
         if odd and sum(isinstance(key, float) for key in names) > len(names) / 2:
             text, value = odd[0]
             return (
-                f"--level {self.rules.level} needs numbers, but found {quote(text)} "
+                f"The ratings are numbers, but for {quote(text)} "
                 f"({self.place(value)}). If it means not rated, add --missing {shlex.quote(text)}."
             )
         return (

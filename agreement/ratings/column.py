@@ -8,13 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from numbers import Real
 from operator import length_hint
 from typing import Any
 
 import numpy as np
 
 from agreement.errors import InputError
-from agreement.ratings.spelling import EXACT, text_of
+from agreement.ratings.spelling import EXACT, denoised, text_of
 from agreement.stats.arrays import CHUNK, Array, chunks, number, one_of_each, scramble
 
 LONG = 100_000
@@ -250,7 +251,17 @@ def _factorize(data: Any) -> Column:
         shown = (text_of(cell) if isinstance(cell, np.ndarray) else repr(cell) for cell in data)
         codes, values = pd.factorize(np.fromiter(shown, object))
         return Column(codes, values).rewrite(data[one_of_each(codes, len(values))])
-    return Column(codes, _values(np.asarray(values)))
+    values = np.asarray(values)
+    if (
+        values.dtype == object
+        and len(values) < LONG
+        and any(isinstance(v, Real | np.bool_) and v in (0, 1) for v in values)
+    ):
+        # True equals 1, so pandas would keep whichever came first.
+        kinds = {*map(type, data)}
+        if kinds & {bool, np.bool_} and len(kinds - {type(None)}) > 1:
+            return Column.of([str(c) if isinstance(c, bool | np.bool_) else c for c in data])
+    return Column(codes, _values(values))
 
 
 def _values(values: Array) -> Any:
@@ -263,7 +274,8 @@ def _values(values: Array) -> Any:
     if values.dtype.kind == "f" and values.itemsize < 8:
         values = values.astype(str).astype(float)  # 0.1 stays 0.1
     if values.dtype.kind in "iuf" and (np.abs(values.astype(float)) < EXACT).all():
-        return values.astype(float) + 0.0
+        few = values.dtype.kind == "f" and len(values) < SMALL_RANGE
+        return np.array([*map(denoised, values.tolist())]) if few else values.astype(float) + 0.0
     return [text_of(value) for value in values]
 
 

@@ -37,6 +37,7 @@ def code_labels(
         rules = replace(rules, order=column.order)
     counts = column.counts(freq)
     plain = not (rules.labels or rules.order or rules.map or rules.keep or rules.split)
+    plain = plain and not any("," in code for code in rules.missing)
     if plain and lenient is None and (numbers := _as_numbers(column)) is not None:
         lookup, scale, notes = _code_numbers(numbers, counts, rules)
         return Coded(recode(column.codes, lookup), scale, notes)

@@ -93,6 +93,15 @@ class Ratings:
             judges=tuple(self._named(name, "--judge") for name in judges) or self.judges,
         )
 
+    def keeping(self, names: Sequence[str]) -> Ratings:
+        """With only these raters, besides the truth and the judges."""
+        kept = {self.truth, *self.judges, *(self._named(name, "--raters") for name in names)}
+        codes = [code for code, name in enumerate(self.raters) if name in kept]
+        others = quoted(name for name in self.raters if name not in kept)
+        lost = np.delete(self.patterns.rater_counts, codes).sum()
+        notes = counted("other_raters", lost, "rating", f"Left out {{}} by {others}.")
+        return self.only(codes).marking(self.truth, self.judges).noting(notes)
+
     def _named(self, rater: str, option: str) -> str:
         for name in self.raters:
             if key_of(name) == key_of(rater):
@@ -107,6 +116,10 @@ class Ratings:
         """The codes of the raters proper."""
         aside = {self.truth, *self.judges}
         return [code for code, name in enumerate(self.raters) if name not in aside]
+
+    def gold(self) -> Array:
+        """The truth's label for each pattern, or -1."""
+        return self.patterns.between(self.raters.index(self.truth or "")).grid()[:, 0]
 
     @cached_property
     def counted(self) -> Ratings:

@@ -40,6 +40,10 @@ class Rules:
                 raise InputError(f'"{name}" does not apply here. These do: {", ".join(defaults)}.')
             if value is None:
                 continue
+            if name == "order" and isinstance(value, set | frozenset | Mapping):
+                raise InputError(
+                    "order must be a list from lowest to highest, not a set or a dict."
+                )
             if name == "map":
                 parsed[name] = _pairs(value, "--map OLD=NEW")
             elif name == "where":
@@ -61,6 +65,10 @@ class Rules:
             if len(set(declared)) < len(declared):
                 twice = next(label for label in declared if declared.count(label) > 1)
                 raise InputError(f'The label "{twice}" is declared twice. Name each label once.')
+        if len(self.order) == 1:
+            raise InputError("--order lists every label with commas between, as in 1,2,3,4,5.")
+        if any("," in new and "=" in new for _, new in self.map):
+            raise InputError("--map takes one OLD=NEW. Repeat the option for each label.")
         if self.split == "":
             raise InputError("--split needs the text that stands between labels, such as ';'.")
         if both := set(self.missing) & set(self.keep):
@@ -70,6 +78,8 @@ class Rules:
 def texts(value: Any, commas: bool = False) -> tuple[str, ...]:
     if isinstance(value, str) and commas:
         return tuple(text.strip() for row in csv.reader(value.splitlines()) for text in row)
+    if isinstance(value, set | frozenset):
+        return tuple(sorted(map(text_of, value)))
     single = isinstance(value, str) or not isinstance(value, Iterable)
     return (text_of(value),) if single else tuple(map(text_of, value))
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from agreement.ratings.spelling import text_of
+from agreement.ratings.spelling import key_of, text_of
 from agreement.stats.arrays import Array
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
@@ -56,9 +56,14 @@ class Scale:
     def select(self, kept: Array) -> Scale:
         """Only the labels under this mask."""
         inner = kept[:-1] if self.stray else kept
+        names = self.names and tuple(self.names[k] for k in np.flatnonzero(inner))
+        if names and self.scores is None and not (self.declared or self.members or self.stray):
+            numbers = [key_of(name) for name in names]
+            if all(isinstance(number, float) for number in numbers):  # the only words have gone
+                return Scale(None, np.array(numbers))
         return replace(
             self,
-            names=self.names and tuple(self.names[k] for k in np.flatnonzero(inner)),
+            names=names,
             scores=None if self.scores is None else self.scores[inner],
             holds=None if self.holds is None else self.holds[inner],
             stray=self.stray and bool(kept[-1]),

@@ -6,27 +6,41 @@ import re
 import shlex
 import warnings
 from collections.abc import Set
+from contextlib import suppress
+from typing import Any
 
 from agreement.errors import InputError
-from agreement.ratings.spelling import Key, key_of, text_of
+from agreement.ratings.spelling import Key, as_number, key_of, text_of
 from agreement.ratings.wording import quote
 from agreement.stats.arrays import Array
 
 SEPARATORS = "|;,#"
+PART_OF_NAMES = "/+"  # these count as separators only if the same parts come in another order
 
 
-def parse_list(text: str) -> list[str] | None:
-    """The members of a list or set written as JSON or as Python prints it; else None."""
-    text = text.strip()
+def parse_collection(text: str) -> Any:
+    """A list, set or dict written as JSON or as Python or numpy prints it; else the text."""
     if text == "set()":
         return []
     if text[:1] + text[-1:] not in ("[]", "{}"):
-        return None
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            value = json.loads(text) if text[:2] == '["' else ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
+        return text
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    with (
+        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        # numpy leaves out the commas, and Python would then join the neighbours into one.
+        return ast.literal_eval(
+            text
+            if "," in text
+            else re.sub(r"(?<=')\s+(?=')|(?<=\d)\s+(?=\d)(?=[\d\s]+]$)", ",", text)
+        )
+    return text
+
+
+def parse_list(text: str) -> list[str] | None:
+    value = parse_collection(text.strip())
     if not isinstance(value, list | set) and value != {}:
         return None
     if any(_is_span(member) for member in value):
@@ -60,6 +74,12 @@ def split_cells(
             found = [part.strip() for part in text.split(separator) if part.strip()]
         parts[value] = [text] if found is None else found
     sizes = {len(found) for value, found in parts.items() if counts[value]}
+    bits = (as_number(part) in (0, 1) for found in parts.values() for part in found)
+    if len(sizes) == 1 and max(sizes) > 1 and all(bits):
+        raise InputError(
+            "The cells look like one-hot or multi-hot rows of 0 and 1. Give each item's label, "
+            "or the list of its labels."
+        )
     if sizes - {0} and (separator or sizes != {1}):
         return parts, True
     _refuse_joined({text: counts[value] for value, text in cells.items() if counts[value]}, whole)
@@ -69,14 +89,18 @@ def split_cells(
 def _refuse_joined(counts: dict[str, float], whole: Set[Key]) -> None:
     """Stop where "a|b" stands beside "a" and "b": as plain text it would differ from "b|a"."""
     keys = {key_of(text) for text in counts}
-    for separator in SEPARATORS:
+    for separator in SEPARATORS + PART_OF_NAMES:
         split = {
             text: frozenset(key_of(part) for part in text.split(separator))
             for text in counts
             if separator in text and key_of(text) not in whole
         }
         reordered = len(set(split.values())) < len({key_of(text) for text in split})
-        joined = sorted(text for text, parts in split.items() if reordered or parts <= keys)
+        joined = sorted(
+            text
+            for text, parts in split.items()
+            if reordered or (parts <= keys and separator in SEPARATORS)
+        )
         if joined and separator == "," and _decimals(list(split), counts):
             continue
         if joined:

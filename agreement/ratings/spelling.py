@@ -37,13 +37,18 @@ def text_of(value: Any) -> str:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
+def denoised(value: float) -> float:
+    """To 15 digits, so that 0.1 + 0.2 is 0.3."""
+    return float(f"{value:.15g}") if value % 1 else value + 0.0
+
+
 @lru_cache(2**16)
 def key_of(text: str) -> Key:
     """What is left of a spelling without letter case, outer spaces and Unicode form."""
     key = unicodedata.normalize("NFKC", text).casefold().strip().strip("\ufeff\u200b")
     number = key.replace("−", "-")
     if NUMBER.fullmatch(number) and math.fabs(value := float(number)) < EXACT:
-        return value + 0.0
+        return denoised(value)
     return key
 
 

@@ -16,7 +16,7 @@ from agreement.ratings.ratings import Ratings
 from agreement.ratings.rules import Rules
 from agreement.ratings.spelling import key_of, text_of
 from agreement.ratings.wide import from_columns
-from agreement.ratings.wording import count, quote
+from agreement.ratings.wording import Note, count, quote
 from agreement.stats.arrays import Array
 from agreement.stats.patterns import Patterns
 
@@ -83,8 +83,18 @@ def from_table(table: Any, rules: Rules) -> Ratings:
             f"The table is {counts.shape[0]} × {counts.shape[1]}. "
             "It must be square: one row and one column for each label."
         )
-    labels = _headings(len(counts), rules, "The table")
+    totals = len(rules.labels or rules.order) == len(_without_margins(counts)) < len(counts)
+    labels = (*_headings(len(counts) - totals, rules, "The table"), *["total"] * totals)
     return from_confusion(counts, labels, labels, rules)
+
+
+def _without_margins(counts: Array) -> Array:
+    """Totals are known by their sums, whatever they are called."""
+    across = counts.shape[1] > 2 and (counts[:, :-1].sum(1) == counts[:, -1]).all()
+    down = counts.shape[0] > 2 and (counts[:-1].sum(0) == counts[-1]).all()
+    if across and down:
+        return counts[:-1, :-1]
+    return counts[:, :-1] if across and counts.shape[1] > counts.shape[0] else counts
 
 
 def from_confusion(
@@ -92,10 +102,14 @@ def from_confusion(
 ) -> Ratings:
     if not counts.any():
         raise InputError("The table holds no items: every count is zero.")
+    inner = _without_margins(counts) if len(columns) > len(rules.labels or rules.order) else counts
+    message = "Took the table's last column, and its last row if any, as totals."
+    notes = [Note("total_rows", 0, message)] * (inner.shape != counts.shape)
+    counts, rows, columns = inner, rows[: inner.shape[0]], columns[: inner.shape[1]]
     first, second = np.nonzero(counts)
     sides = {"rater 1": Column(first, list(rows)), "rater 2": Column(second, list(columns))}
     rules = _declare([*rows, *columns], rules)
-    return from_columns(sides, rules, lambda _: "the table", counts[first, second])
+    return from_columns(sides, rules, lambda _: "the table", counts[first, second]).noting(notes)
 
 
 def from_count_matrix(counts: Any, rules: Rules) -> Ratings:

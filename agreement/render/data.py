@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from agreement.stats.estimate import Estimate
+from agreement.stats.icc import Intraclass
 
 SCHEMA_VERSION = 1
 
@@ -28,6 +29,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, Estimate):
         names = ["name", "weights", "value", "se", "ci", "chance", "n_items", "undefined"]
         fields = {name: plain(getattr(value, name)) for name in names}
+        first = value.sampling.first
+        if isinstance(first, Intraclass) and not value.undefined:
+            fields |= {"df": plain(first.freedom), "p_value": plain(first.p_value)}
         return fields | ({"ci": None} if fields["ci"] == [None, None] else {})
     names = [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
     return {name: plain(getattr(value, name)) for name in (*names, *getattr(value, "computed", ()))}

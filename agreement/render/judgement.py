@@ -1,7 +1,7 @@
 """The blocks of a verdict on judges."""
 
 from agreement.analysis.judges import Judge, Judgement
-from agreement.ratings.wording import count, decimal, percent, quote
+from agreement.ratings.wording import count, decimal, percent, quote, quoted
 from agreement.render.document import (
     Block,
     Grid,
@@ -40,7 +40,9 @@ def _judge(result: Judgement, judge: Judge, medium: Medium) -> list[Block]:
     gap = f"Paired difference in κ: {in_sentence(judge.difference, sign=True)}."
     out: list[Block] = [
         Paragraph(
-            f"{count(judge.n_items, 'item')}, {count(len(result.raters), 'human rater')}", "aside"
+            f"{count(judge.n_items, 'item')}, {count(len(result.raters), 'human rater')}: "
+            f"{quoted(result.raters, 4)}",
+            "aside",
         ),
         Paragraph(judge.message, "answer"),
         *flagged(judge.flags),

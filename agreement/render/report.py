@@ -58,6 +58,11 @@ def opening(q: Question, in_words: str = "", rater: str = "rater") -> list[Block
     raters = count(q.n_raters, rater) if q.raters else f"up to {count(q.n_raters, 'vote')} an item"
     labels = count(len(q.labels), "ordered label" if scale.ordered else "label")
     labels = f"{q.level} scores" if scale.continuous else labels + " in sets" * bool(scale.members)
+    size = (
+        f"{count(q.n_items, 'item')}, {raters}, {labels}"
+        if q.n_items
+        else "0 items with two ratings"
+    )
     title, estimate = q.headline.title(q.n_raters), q.estimate
     answer = f"{title} = {in_sentence(estimate)}"
     if estimate.undefined:
@@ -67,7 +72,7 @@ def opening(q: Question, in_words: str = "", rater: str = "rater") -> list[Block
         observed = f"{percent(q.study.get('observed_agreement').value)} {kind} agreement"
         answer += f" ({observed})" if estimate.undefined else f" at {observed}"
     return [
-        Paragraph(f"{count(q.n_items, 'item')}, {raters}, {labels}", "aside"),
+        Paragraph(size, "aside"),
         Paragraph(answer, "answer"),
         *([Paragraph(in_words)] if in_words else []),
         *flagged(q.flags),

@@ -8,6 +8,9 @@ from agreement.stats.arrays import Array, divide
 from agreement.stats.distances import Distance
 from agreement.stats.patterns import Patterns
 
+MOST_LATENT_LABELS = 30
+ROUNDS = 60
+
 
 @dataclass(frozen=True)
 class Split:
@@ -39,6 +42,10 @@ def split_change(own: Patterns, rest: Patterns, distance: Distance, *, by_label:
         mix = np.bincount(own.label, _majority(own) * own.freq[own.row], own.n_labels) / own.n_items
         error = spread * (mix**2 / items).sum()
     excess, variance = _moments(apart - predicted, own.freq)
+    if by_label and own.n_labels <= MOST_LATENT_LABELS:
+        # Majorities err too. Whatever either model can put down to the mix is not agreement.
+        latent = _moments(apart, own.freq)[0] - overall - _latent_change(own, rest, distance)
+        excess, error = float(np.median([0, excess, latent])), 2 * error
     expected = [p.shares @ distance.to_shares(p.shares) for p in (own, rest)]
     # The mix matters through chance disagreement, so that is what is tested.
     chance_error = sum(
@@ -60,6 +67,31 @@ def split_change(own: Patterns, rest: Patterns, distance: Distance, *, by_label:
         float(2 * ndtr(-divide(abs(excess), np.sqrt(variance / own.n_items + error), 0))),
         overall - _moments(apart, own.freq)[0],
         float(min(2 * n_tests * ndtr(-z_mix), 1)),
+    )
+
+
+def _latent_change(own: Patterns, rest: Patterns, distance: Distance) -> float:
+    """The change in disagreement if raters err as in the rest, and only the true mix moves."""
+    q = own.n_labels
+
+    def fit(p: Patterns, errors: Array | None) -> tuple[Array, Array]:
+        votes = np.zeros((len(p), q))
+        votes[p.row, p.label] = p.votes
+        belief, rates = votes / p.size[:, None], errors
+        for _ in range(ROUNDS):
+            mass = belief * p.freq[:, None]
+            if errors is None:
+                counts = mass.T @ votes + np.eye(q) + 0.1 / q
+                rates = counts / counts.sum(1, keepdims=True)
+            mix = (mass.sum(0) + 1e-6) / p.n_items
+            log = np.log(mix) + votes @ np.log(np.asarray(rates)).T
+            belief = np.exp(log - log.max(1, keepdims=True))
+            belief /= belief.sum(1, keepdims=True)
+        return mix, np.asarray(rates)
+
+    usual, errors = fit(rest.pooled, None)
+    return float(
+        (fit(own.pooled, errors)[0] - usual) @ (errors * distance.to_shares(errors)).sum(1)
     )
 
 

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from agreement.stats.arrays import Array, divide, members
+from agreement.stats.arrays import Array, divide, members, number
 from agreement.stats.coefficients import correct_for_chance, own_marginals
 from agreement.stats.distances import Distance
 from agreement.stats.homogeneity import binomial_p
@@ -79,6 +79,9 @@ def label_use(p: Patterns) -> LabelUse:
     tested = trials > 0
     label_p = np.ones(shape)
     label_p[tested] = binomial_p(said[tested], trials[tested], expected[tested] / trials[tested])
+    if p.unit is not None:
+        for k in np.flatnonzero((label_p < 0.1).any(0)):
+            label_p[:, k] = np.maximum(label_p[:, k], _two_sided(p, 1.0 * (p.label == k)))
     n_tests = tested.sum(1, keepdims=True)
     label_p = np.minimum(label_p * np.where(n_tests > 2, n_tests, 1), 1)
     return LabelUse(label_p.min(1), np.nan_to_num(1 - kappa_max(own, others)), own, others, label_p)
@@ -104,10 +107,20 @@ def _upper_tail(p: Patterns, values: Array) -> Array:
         )
     )
     informative = np.bincount(p.rater, p.mass * (p.by_row(squares) > 0)[p.row], p.n_raters)
+    if p.unit is not None:
+        # A rater may misread a whole cluster, so each cluster's sum is one observation.
+        pairs, pair = number(p.unit[p.row] * p.n_raters + p.rater)
+        sums = np.bincount(pair, p.mass * centred)
+        variance = np.maximum(variance, np.bincount(pairs % p.n_raters, sums**2, p.n_raters))
+        third = np.maximum(third, np.bincount(pairs % p.n_raters, sums**3, p.n_raters))
     # The last term corrects for continuity by about half of one item's step.
     z = divide(excess, np.sqrt(variance), 0) - divide(1, np.sqrt(informative), np.inf)
     shape = 4 / np.clip(divide(third, variance**1.5, 0), 0.01, None) ** 2
     return gammaincc(shape, np.maximum(shape + z * np.sqrt(shape), 0))
+
+
+def _two_sided(p: Patterns, values: Array) -> Array:
+    return np.minimum(2 * np.minimum(_upper_tail(p, values), _upper_tail(p, -values)), 1)
 
 
 def shift(p: Patterns, scores: Array) -> Evidence:
@@ -117,7 +130,7 @@ def shift(p: Patterns, scores: Array) -> Evidence:
     spread = np.sqrt(p.shares @ (scores - p.shares @ scores) ** 2)
     means = _mean_by_rater(p, own, p.mass), _mean_by_rater(p, others, p.mass)
     unit = (own - own[0]) / (spread or 1.0)
-    p_value = np.minimum(2 * np.minimum(_upper_tail(p, unit), _upper_tail(p, -unit)), 1)
+    p_value = _two_sided(p, unit)
     return Evidence(p_value, np.nan_to_num(divide(np.abs(means[0] - means[1]), spread)), *means)
 
 

@@ -92,6 +92,16 @@ def test_measures_that_rank_models_differently_are_explained():
     assert '"shy" on accuracy' in message and "100% and 39%" in message
 
 
+def test_a_stray_answer_is_wrong_and_flagged_and_leaves_f1_binary():
+    truth, said = from_counts(40, 10, 10, 40)
+    found = compare({"y": truth, "m": [*said[:-1], 7]}, truth="y").result
+    assert found.models[0].measures["f1"].value == approx(0.8) and codes(found.flags) == [
+        "unknown_answers"
+    ]
+    with pytest.raises(InputError, match="--scores"):
+        compare({"y": truth, "m": said * 0.8 + 0.1}, truth="y")
+
+
 def test_without_truth_the_models_are_compared_with_each_other():
     frame, result = pd.read_csv(RARE), compare(RARE)
     assert result.result.questions[0].estimate.value == approx(

@@ -134,6 +134,59 @@ def test_a_batch_that_differs_is_put_down_to_its_cause(shares, accuracy, cause):
     assert question.batches[3].headline.ci == agreement.cohen_kappa(frame[-500:].iloc[:, :2]).ci
 
 
+def test_a_new_mix_is_no_fall_in_quality_when_one_label_is_harder():
+    rng = RNG(0)
+    truth = rng.random((1600, 1)) < np.repeat([0.3, 0.3, 0.3, 0.9], 400)[:, None]
+    grid = (rng.random((1600, 3)) < np.where(truth, 0.7, 0.03)).astype(int)
+    question = agreement.report(
+        wide_frame(grid).assign(batch=np.arange(1600) // 400), by="batch"
+    ).question
+    assert question.batches[3].real and question.findings == []
+
+
+@pytest.mark.parametrize("accuracies", [[0.65, 0.9], [0.9, 0.65, 0.9, 0.65, 0.9, 0.65]])
+def test_every_poor_batch_is_a_finding(accuracies):
+    rng, n = RNG(0), 400 * len(accuracies)
+    truth = rng.integers(2, size=(n, 1))
+    grid = np.where(rng.random((n, 2)) < np.repeat(accuracies, 400)[:, None], truth, 1 - truth)
+    found = agreement.report(wide_frame(grid).assign(batch=np.arange(n) // 400), by="batch")
+    assert sorted(int(f.subject[0]) for f in found.question.findings) == [
+        k for k, a in enumerate(accuracies) if a < 0.7
+    ]
+
+
+@pytest.mark.parametrize("raters", [2, 4])
+def test_like_raters_who_each_misread_whole_documents_are_not_flagged(raters):
+    alarms = 0
+    for rng in map(RNG, range(10)):
+        misread = np.repeat(rng.random((15, raters)) < 0.2, 40, axis=0)
+        grid = np.where(misread, 1, copy_or_guess(rng, 600, raters, [0.7, 0.3], 0.9))
+        result = agreement.report(wide_frame(grid).assign(doc=np.arange(600) // 40), cluster="doc")
+        alarms += bool(flagged(result)) or "bias_paradox" in codes(result.flags)
+    assert alarms <= 1
+
+
+def test_the_one_rater_who_is_right_is_not_blamed():
+    rng = RNG(0)
+    truth, hard = rng.integers(2, size=300), rng.random(300) < 0.25
+    misread = np.where(hard, 1 - truth, truth)
+    result = agreement.report(
+        {"A": truth, "B": misread, "C": misread, "D": misread, "gold": truth}, truth="gold"
+    )
+    assert (flagged(result), codes(result.question.findings)) == ({}, ["shared_mistake"])
+
+
+def test_neighbours_on_an_undeclared_scale_are_not_called_confused():
+    assert agreement.report(simulate.adjacent(RNG(0), 600, 3, 0.3)).question.findings == []
+
+
+def test_gold_that_no_rater_uses_is_flagged_and_leaves_the_scale_alone():
+    result = agreement.report(
+        {"A": [1, 2, 3, 1], "B": [1, 2, 2, 1], "gold": [1, 2, 3, "tbd"]}, truth="gold"
+    )
+    assert "unknown_gold" in codes(result.flags) and "linear" in set(result.to_frame()["weights"])
+
+
 def test_the_review_queue_puts_the_most_contested_first():
     rows = {
         "id": list("pqrs"),

@@ -181,6 +181,44 @@ def test_a_count_column_weighs_its_rows(write):
     assert report(write(text)).headline.value == approx(4 / 9)
 
 
+def test_counts_under_another_heading_are_asked_about(write):
+    rows = "1,yes,yes,85\n2,yes,no,5\n3,no,yes,5\n4,no,no,5\n"
+    assert report(write('"",Var1,Var2,Freq\n' + rows)).headline.value == approx(4 / 9)
+    path = write(",A,B,Anzahl\n" + rows)
+    with pytest.raises(InputError, match="--frequency Anzahl"):
+        report(path, raters="A,B")
+    assert report(path, frequency="Anzahl").headline.value == approx(4 / 9)
+
+
+@pytest.mark.parametrize(
+    "foot", [",18,19\n", "Summe,18,19\nMittel,3,3.2\n", "Total,18,19\nAverage,3,3.2\n"]
+)
+def test_rows_of_totals_are_not_items(write, foot):
+    scores = "item,A,B\na,1,2\nb,2,2\nc,3,3\nd,4,5\ne,5,4\nf,3,3\n"
+    assert (
+        report(write(scores + foot), level="interval").headline
+        == report(write(scores), level="interval").headline
+    )
+
+
+def test_a_tables_margins_are_known_by_their_sums(write):
+    assert (
+        report(write(";ja;nein;Summe\nja;3;1;4\nnein;1;3;4\nSumme;4;4;8\n")).headline.value == 0.5
+    )
+    for labels in (None, "yes,no"):
+        assert report(table="3,1,4;1,3,4;4,4,8", labels=labels).headline.value == 0.5
+
+
+def test_a_saved_row_number_is_never_matched_with_ids(write):
+    texts = [f"The text of item number {i}" for i in range(8)]
+    model = pd.DataFrame({"id": range(1, 9), "text": texts, "label": B})
+    paths = [
+        write(model.to_csv(index=False), "B.csv"),
+        write(pd.DataFrame({"text": texts, "label": A}).to_csv(), "A.csv"),
+    ]
+    assert report(paths).headline.value == 0.5
+
+
 def test_limits_refuse_clearly(write, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
     archive = io.BytesIO()

@@ -17,6 +17,7 @@ LONG_FRAME = pd.DataFrame(ROWS, columns=["item", "rater", "label"])
         {"nummer": range(1, 9)},
         {"tweet_id": [f"x{i}" for i in range(8)], "body": TEXTS},
         {"gold": A},
+        {"Konsens": A, "answer_key": B, "same?": [1, 0] * 4},
         {"ground_truth": A, "adjudicated": B},
         {"stamp": pd.date_range("2024-01-01", periods=8)},
         {"batch": [1] * 4 + [2] * 4, "comments": [None] * 7 + ["hard"]},
@@ -47,6 +48,22 @@ def test_long_tables_are_recognised_in_any_column_order(names):
     assert results[0].to_dict() == results[1].to_dict()
 
 
+def test_three_columns_in_any_language_are_told_by_their_structure():
+    frame = LONG_FRAME.set_axis(["Dokument", "Kodierer", "Kategorie"], axis=1)
+    assert report(frame.iloc[:, ::-1]).headline.value == 0.5
+
+
+def test_one_row_a_rater_as_a_form_saves_it():
+    frame = pd.DataFrame([A, B], columns=TEXTS).assign(Timestamp="2024-01-01", Rater=["A", "B"])
+    assert report(frame).headline.value == 0.5
+
+
+def test_raters_selects_by_name_in_the_long_layout():
+    frame = pd.concat([LONG_FRAME, LONG_FRAME[:8].assign(rater="admin")])
+    result = report(frame, raters="a,b")
+    assert (result.headline.value, note(result, "other_raters").count) == (0.5, 8)
+
+
 def test_two_columns_named_as_roles_can_be_two_raters():
     assert report({"id": range(8), "annotator": A, "reviewer": B}).headline.value == 0.5
 
@@ -61,7 +78,27 @@ def test_two_columns_named_as_roles_can_be_two_raters():
         ({"cat": [3, 0, 1, 2], "dog": [0, 3, 2, 1]}, "--counts cat,dog"),
         ({"id": range(8), "label": A}, "two raters or more"),
         (LONG_FRAME.assign(rating=[1, 2, 3, 2] * 3 + [3] * 4), "--label label --label rating"),
-        (LONG_FRAME.set_axis(["x", "y", "z"], axis=1), "--item COLUMN --rater COLUMN"),
+        (
+            {"model_a": list("pqpqpqpq"), "model_b": list("qqppqqpp"), "A": A, "B": B},
+            "--raters A,B$",
+        ),
+        (
+            {
+                "annotator_1": list("pqpqpqpq"),
+                "annotator_2": list("qpqpqpqp"),
+                "label_1": A,
+                "label_2": B,
+            },
+            "--raters label_1,label_2",
+        ),
+        ({"tone_1": A, "tone_2": B, "spam_1": B, "spam_2": A}, "--raters tone_1,tone_2\n"),
+        ({"A": A, "B": B, "label": A}, "--raters A,B\n"),
+        (
+            {"A": [1, 1, 0, 0] * 5, "B": [1, 0, 1, 0] * 5, "gleich": [1, 0, 0, 1] * 5},
+            '"gleich" may be',
+        ),
+        ({"id": range(8), "round1": A, "round2": B}, "--raters round1,round2"),
+        ({"x": ["A yes", "A no"], "B yes": [40, 6], "B no": [9, 45]}, "--table"),
     ],
 )
 def test_in_doubt_it_stops_and_prints_the_options(frame, advice):

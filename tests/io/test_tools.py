@@ -33,6 +33,14 @@ EXPORTS = {
         lines(exports.ARGILLA_FLAT),
         {"drafts": 8, "skipped": 8, "predictions": 8},
     ),
+    "Argilla CSV": (pd.DataFrame(exports.ARGILLA_FLAT).to_csv(index=False), {"drafts": 8}),
+    "Prodigy in two datasets": (
+        lines(
+            task | {"_session_id": f"week{task['_input_hash'] % 2}-{task['_session_id']}"}
+            for task in exports.PRODIGY_BINARY
+        ),
+        {"merged_raters": 0},
+    ),
     "Argilla Parquet": (pd.DataFrame(exports.ARGILLA_FLAT).to_parquet(), {"drafts": 8}),
     "doccano": (zipped(exports.DOCCANO), {"unannotated": 8}),
     "doccano 1.2": (lines(exports.DOCCANO_OLD), {}),

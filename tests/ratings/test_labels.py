@@ -105,7 +105,9 @@ def test_a_near_miss_stays_a_label_and_is_flagged(slip):
     assert len(result.question.labels) == 3 and "near_miss" in codes(result.flags)
 
 
-@pytest.mark.parametrize("labels", [["class 1", "class 2"], ["cat", "car"], ["B", "B+", "B-"]])
+@pytest.mark.parametrize(
+    "labels", [["class 1", "class 2"], ["cat", "car"], ["B", "B+", "B-"], ["typical", "atypical"]]
+)
 def test_labels_that_are_alike_by_design_are_not_flagged(labels):
     assert "near_miss" not in codes(report({"A": labels * 9, "B": labels * 9}).flags)
 
@@ -123,6 +125,18 @@ def test_joined_labels_are_asked_about():
     with pytest.raises(InputError, match=r"--split '\|'"):
         report(data)
     assert report(data, split="|").headline.value == 1
+
+
+def test_label_sets_as_numpy_prints_them():
+    assert report({"A": ["['p' 'q']", "['p']"], "B": ['["q", "p"]', "{'p'}"]}).headline.value == 1
+
+
+def test_a_likely_code_for_not_rated_is_flagged_or_named():
+    scores = [1, 2, 3, 4, 5] * 4
+    flag = report({"A": scores, "B": [-99, *scores[1:]]}, level="interval").flags[0]
+    assert flag.code == "stray_label" and "--missing=-99" in flag.message
+    with pytest.raises(InputError, match='numbers, but for "skip"'):
+        cohen_kappa([i / 7 for i in range(30)], ["skip", *(i / 7 for i in range(29))])
 
 
 def test_ids_or_free_text_as_labels_get_a_message():
@@ -144,6 +158,31 @@ def test_ids_or_free_text_as_labels_get_a_message():
 def test_bad_sequences_raise_input_error(a, b, message):
     with pytest.raises(InputError, match=message):
         cohen_kappa(a, b)
+
+
+def test_what_cannot_be_meant_is_refused():
+    with pytest.raises(InputError, match="not a set"):
+        cohen_kappa(A, B, order={"yes", "no"})
+    with pytest.raises(InputError, match="one-hot"):
+        agreement.observed_agreement([[1, 0], [0, 1]], [[0, 1], [1, 0]])
+
+
+def test_likely_mistakes_warn():
+    with pytest.warns(InputWarning, match="from_counts"):
+        agreement.fleiss_kappa(np.array([[5, 0, 0], [0, 4, 1], [0, 0, 5]] * 4))
+    with pytest.warns(InputWarning, match="2 items stood in only one"):
+        cohen_kappa(pd.Series(A), pd.Series(B, range(1, 9)))
+
+
+def test_a_point_that_means_not_rated_leaves_the_others_in_place():
+    a, b, scale = list("aabbddee"), list("abbddbee"), {"order": list("abcde"), "weights": "linear"}
+    assert cohen_kappa(a, b, missing="c", **scale).value == approx(cohen_kappa(a, b, **scale).value)
+
+
+def test_float_noise_makes_no_label_and_true_among_words_is_a_word_in_any_order():
+    assert cohen_kappa([0.1 + 0.2, 0.1], [0.3, 0.1]).value == 1
+    for first in ([True, 1], [1, True]):
+        assert agreement.observed_agreement([*first, "x"], ["1", "1", "x"]).value == approx(2 / 3)
 
 
 def test_inputs_are_left_as_they_were():

@@ -97,6 +97,9 @@ def test_a_paired_difference_matches_series_by_index():
     first = cohen_kappa(frame[0], frame[1])
     found = [difference(first, cohen_kappa(f[0], f[2]), paired=True) for f in (frame, mixed)]
     assert found[0].ci == found[1].ci
+    named, mixed = (f.rename(index=lambda i: f"i{i}") for f in (frame, mixed))
+    again = difference(cohen_kappa(named[0], named[1]), cohen_kappa(mixed[[0, 2]]), paired=True)
+    assert again.ci == approx(found[0].ci)
 
 
 def test_a_cluster_column_and_a_cluster_sequence_agree():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from agreement.analysis.cautions import no_shared_label
-from agreement.analysis.models.flags import rankings, skipping, unconvincing
+from agreement.analysis.models.flags import rankings, skipping, unconvincing, unknown_answers
 from agreement.analysis.models.pairs import ModelPair, model_pairs
 from agreement.analysis.models.scoring import Model, Scorer
 from agreement.analysis.models.thresholds import Costs, Sweep
@@ -71,21 +71,33 @@ def answered_by_all(ratings: Ratings) -> tuple[Ratings, dict[str, int]]:
     return replace(kept.trimmed(), notes=(*ratings.notes, *notes)), skipped
 
 
+def _fractions_for_classes(ratings: Ratings) -> bool:
+    scores, truth = ratings.scale.scores, ratings.gold()
+    if scores is None or ratings.scale.ordered or ratings.scale.declared:
+        return False
+    return bool((scores % 1).any() and not (scores[truth] % 1).any())
+
+
 def compare_models(
-    whole: Ratings, confidence: Confidence, positive: str | None = None, costs: Costs | None = None
+    whole: Ratings,
+    confidence: Confidence,
+    positive: str | None = None,
+    costs: Costs | None = None,
+    skipped_before: dict[str, int] | None = None,
 ) -> Comparison:
     if not whole.truth:
         if positive is not None or costs:
             raise InputError("--positive and --cost need --truth.")
         need_two_raters(whole)
     ratings, skipped = answered_by_all(whole)
+    skipped |= skipped_before or {}
     p, scale = ratings.patterns, ratings.scale
     between = [question(ratings, confidence)] if len(ratings.people) > 1 else []
     labels = [] if scale.continuous else list(scale.labels)
     result = Comparison(list(ratings.notes), round(p.n_items), labels, between)
     if not ratings.truth:
         return replace(result, flags=skipping(skipped, p.n_items))
-    if scale.continuous:
+    if scale.continuous or _fractions_for_classes(ratings):
         raise InputError("The models give scores, not labels. Name their columns with --scores.")
     scorer = Scorer(ratings, confidence, positive, costs)
     models = [
@@ -95,15 +107,19 @@ def compare_models(
         )
         for j in ratings.people
     ]
-    baseline = scorer.baseline()
-    flags = no_shared_label(ratings) + skipping(skipped, p.n_items) + unconvincing(models, baseline)
+    baseline, truth = scorer.baseline(), dict(zip(labels, scorer.shares.tolist(), strict=True))
+    flags = (
+        (no_shared_label(ratings) or unknown_answers(models, truth))
+        + skipping(skipped, p.n_items)
+        + unconvincing(models, baseline)
+    )
     return replace(
         result,
         truth=ratings.truth,
         positive=None if scorer.positive is None else scale.labels[scorer.positive],
         weights=scorer.weights,
-        truth_marginals=dict(zip(labels, scorer.shares.tolist(), strict=True)),
-        flags=flags + rankings(models, scorer.shares, labels),
+        truth_marginals=truth,
+        flags=flags + rankings(models, scorer.shares, labels, scale.ordered),
         models=models,
         baseline=baseline,
         pairs=model_pairs(scorer),

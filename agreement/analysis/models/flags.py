@@ -9,9 +9,11 @@ import numpy as np
 from agreement.analysis.models.scoring import MEASURES, Model
 from agreement.analysis.study import Flag
 from agreement.ratings.wording import (
+    count,
     listing,
     percent,
     quote,
+    quoted,
 )
 from agreement.stats.arrays import Array
 
@@ -21,10 +23,21 @@ def skipping(skipped: dict[str, int], n_common: float) -> list[Flag]:
     if skipped[name] < 0.01 * n_common:
         return []
     message = (
-        f"{quote(name)} gave no answer for {skipped[name]:,} items. All models are scored without "
-        "them; if those were the hard ones, every figure here is too high."
+        f"{quote(name)} gave no answer for {count(skipped[name], 'item')}. All models are "
+        "scored without them; if those were the hard ones, every figure here is too high."
     )
     return [Flag("skipped_items", message)]
+
+
+def unknown_answers(models: list[Model], truth: dict[str, float]) -> list[Flag]:
+    found = {
+        m.name: [k for k, share in m.marginals.items() if share and not truth[k]] for m in models
+    }
+    told = listing(
+        (f"{quote(name)} answers {quoted(own, 3)}" for name, own in found.items() if own), 3
+    )
+    seen = f"{told}, which the truth never is. Such answers count as wrong."
+    return [Flag("unknown_answers", seen, "Rename any with --map OLD=NEW.")] if told else []
 
 
 def unconvincing(models: list[Model], baseline: Model) -> list[Flag]:
@@ -47,7 +60,7 @@ def unconvincing(models: list[Model], baseline: Model) -> list[Flag]:
     return flags
 
 
-def rankings(models: list[Model], shares: Array, labels: list[str]) -> list[Flag]:
+def rankings(models: list[Model], shares: Array, labels: list[str], ordered: bool) -> list[Flag]:
     ranked = sorted(models, key=lambda model: -np.nan_to_num(model.measures["cohen_kappa"].value))
     for first, second in combinations(ranked, 2):
         gaps = {MEASURES[m]: first.measures[m].value - second.measures[m].value for m in MEASURES}
@@ -64,7 +77,8 @@ def rankings(models: list[Model], shares: Array, labels: list[str]) -> list[Flag
                 f"of the items, by answering it for {percent(first.marginals[label])} and "
                 f"{percent(second.marginals[label])}. Accuracy weighs items equally and balanced "
                 "accuracy classes; F1, MCC and κ also charge for false alarms, κ most when a "
-                "model's marginals are off. Choose by what each error costs (--cost)."
+                "model's marginals are off."
             )
-            return [Flag("rankings_differ", message)]
+            message += " Quadratic κ alone sees how far off each error is." * ordered
+            return [Flag("rankings_differ", message, "Choose by what each error costs (--cost).")]
     return []

@@ -99,7 +99,8 @@ def _verdict(pair: ModelPair, n_pairs: int, clustered: bool) -> ModelPair:
         )
     else:
         barely = ", with an interval that only just excludes 0" * (kappa.ci[0] * kappa.ci[1] > 0)
-        message = f"These items show no clear winner: {counts}, and κ differs by {gap}{barely}."
+        kappas = "" if kappa.undefined else f", and κ differs by {gap}{barely}"
+        message = f"These items show no clear winner: {counts}{kappas}."
     return replace(
         pair, better=pair.models[lead] if by_count or by_kappa else None, message=message
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from agreement.analysis.models.comparison import Comparison, answered_by_all, compare_models
+from agreement.analysis.models.flags import skipping
 from agreement.analysis.models.scoring import positive_label
 from agreement.analysis.models.thresholds import Costs, sweep
 from agreement.analysis.study import Flag
@@ -27,7 +28,7 @@ def compare_scores(
 
     Probabilities are also compared as labels at 0.5; those labels come back too.
     """
-    ratings, _ = answered_by_all(scored)
+    ratings, skipped = answered_by_all(scored)
     items, name = ratings.items, ratings.items.by_name
     if items.by is None or ratings.scale.scores is None:
         raise InputError("--scores needs numbers, and --truth.")
@@ -73,7 +74,15 @@ def compare_scores(
         if np.cov(own, is_positive, aweights=freq, ddof=0)[0, 1] < 0
     ]
     if scores.min() < 0 or scores.max() > 1:
-        result = Comparison(notes, round(freq.sum()), pair, [], name, label, flags=flags)
+        result = Comparison(
+            notes,
+            round(freq.sum()),
+            pair,
+            [],
+            name,
+            label,
+            flags=flags + skipping(skipped, freq.sum()),
+        )
         return replace(result, costs=costs, thresholds=sweeps), None
     calls = dict(
         zip((*ratings.raters, name), (*(scores >= USUAL_THRESHOLD), is_positive), strict=True)
@@ -88,5 +97,5 @@ def compare_scores(
     labelled = replace(labelled, items=own_items, truth=name, notes=tuple(notes))
     if ratings.patterns.unit is not None:
         labelled = labelled.clustered(Column.of(ratings.patterns.unit[rows]))
-    result = compare_models(labelled, confidence, label, costs)
+    result = compare_models(labelled, confidence, label, costs, skipped)
     return replace(result, flags=flags + result.flags, thresholds=sweeps), labelled

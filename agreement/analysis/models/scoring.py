@@ -51,17 +51,20 @@ class Model:
 
 
 def positive_label(scale: Scale, shares: Array, given: str | None) -> int | None:
-    """The label named; or, of two, the one that says so, else the rarer."""
+    """The label named; or, of the truth's two, the one that says so, else the rarer."""
     keys = [as_number(label) for label in scale.labels]
     if given is not None:
         wanted = as_number(given)
         if wanted not in keys:
             raise InputError(f"--positive: {quote(given)} is none of {quoted(scale.labels, 12)}.")
         return scale.labels.index(given) if given in scale.labels else keys.index(wanted)
-    if len(scale) != 2:
+    classes = np.arange(2) if len(scale) == 2 else np.flatnonzero(shares)
+    if len(classes) != 2 or (scale.ordered and len(scale) > 2):
         return None
-    usual = [k for k, key in enumerate(keys) if key in USUAL_POSITIVES]
-    return usual[0] if len(usual) == 1 and 2.0 not in keys else int(shares[1] <= shares[0])
+    usual = [k for k in classes.tolist() if keys[k] in USUAL_POSITIVES]
+    if len(usual) == 1 and 2.0 not in (keys[k] for k in classes):
+        return usual[0]
+    return int(classes[int(shares[classes[1]] <= shares[classes[0]])])
 
 
 class Scorer:

@@ -19,6 +19,8 @@ def infer(table: Table, options: Options, *, alone: bool = True) -> Options:
         found = replace(options, item=wide.item_columns(puzzle))
     elif rater := options.rater or _rater_column(puzzle):
         found = long.solve(puzzle, rater)
+    elif alone and (triple := long.by_structure(puzzle)):
+        found = triple
     else:
         found = wide.solve(puzzle, alone)
     return replace(found, text=found.text or _text_column(puzzle, found))

@@ -31,6 +31,25 @@ def rater_column(puzzle: Puzzle, ids: Sequence[str]) -> str | None:
     return max(named, key=lambda p: (p.mean_length, p.name)).name if named else None
 
 
+def by_structure(puzzle: Puzzle) -> Options | None:
+    """Three columns under headings that say nothing, of which just one pair is a key."""
+    table, columns = puzzle.table, sorted(puzzle.free, key=lambda p: -len(p.values))
+    if len(columns) != 3 or len(table.data) != 3 or table.n_rows < 10 or table.origin:
+        return None
+    item, *others = columns
+    if (
+        item.fractional
+        or not table.n_rows / table.groups([item.name]) >= 1.5
+        or len(item.values) == len(others[0].values)
+    ):
+        return None
+    keys = [table.groups([item.name, p.name]) == table.n_rows for p in others]
+    if sum(keys) != 1:
+        return None
+    rater, label = others if keys[0] else others[::-1]
+    return replace(puzzle.given, item=(item.name,), rater=rater.name, label=(label.name,))
+
+
 def solve(puzzle: Puzzle, rater: str) -> Options:
     o, table = puzzle.given, puzzle.table
     o = replace(o, rater=rater, item=o.item or item_columns(puzzle, rater))

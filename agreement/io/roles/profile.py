@@ -39,14 +39,16 @@ ITEM = _words(
 QUESTION = _words("question criterion criteria aspect dimension attribute variable q")
 GOLD = _words(
     "gold golden truth true groundtruth gt reference expected actual target adjudicated final "
-    "consensus majority resolved"
+    "consensus majority resolved goldstandard tiebreak tiebreaker konsens "
+    "référence referenz consenso verdad vérité 正解"
 )
 TEXT = _words("text sentence tweet content summary prompt instruction input utterance review post")
 REMARK = _words("comment comments note notes remark remarks reason rationale explanation feedback")
 ABOUT_THE_ITEM = _words(
     "time date timestamp created updated duration seconds batch split round source domain topic "
     "language lang group fold usage confidence difficulty weight length status agree agreement "
-    "match url title year age week day phase page total"
+    "match url title year age week day phase page total same flag conf avg mean median sum min max "
+    "diff sd std correct"
 )
 FREQUENCY = _words("count freq frequency n")
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}|.*\d\d?:\d\d:\d\d")
@@ -118,7 +120,7 @@ class Profile:
 
     @property
     def unique(self) -> bool:
-        return len(self.values) == len(self.sample)
+        return len(self.values) == self.filled >= 0.9 * len(self.sample)
 
     @property
     def unnamed(self) -> bool:
@@ -136,8 +138,8 @@ class Profile:
     @property
     def names_a_rater(self) -> bool:
         """As "annotator2" and "r1" do."""
-        lettered = re.fullmatch(r"[rc]_?\d+", self.name, re.I) is not None
-        return lettered or (self.has(RATER) and not self.aside and not self.has(ID))
+        lettered = re.fullmatch(r"[rch]_?\d+", self.name, re.I) is not None
+        return lettered or (self.has(RATER - {"by", "who"}) and not self.aside and not self.has(ID))
 
     @property
     def names_the_item(self) -> bool:
@@ -154,7 +156,7 @@ class Profile:
 
     @property
     def gold(self) -> bool:
-        return self.has(GOLD)
+        return self.has(GOLD) or self.words == ["answer", "key"]
 
     @property
     def aside(self) -> bool:
@@ -187,7 +189,8 @@ class Profile:
 
 def alike(first: Profile, second: Profile) -> bool:
     """Whether two columns draw on the same labels, or on the same range of scores."""
-    if first.numbers and second.numbers and min(len(first.values), len(second.values)) > 5:
+    many = min(len(first.values), len(second.values)) > 5
+    if first.numbers and second.numbers and (many or (first.fractional and second.fractional)):
         low, high = zip(*((min(p.numbers), max(p.numbers)) for p in (first, second)), strict=True)
         return min(high) - max(low) >= 0.5 * (max(high) - min(low))
     sides = first.members, second.members
@@ -196,18 +199,17 @@ def alike(first: Profile, second: Profile) -> bool:
     return min(parts) >= 0.4 or (max(parts) == 1 and max(map(len, sides)) <= 12)
 
 
-def largest_alike(columns: list[Profile]) -> list[Profile]:
-    """The largest chain of columns that are alike, or nothing if no two are."""
-    best: list[Profile] = []
-    left = list(columns)
-    while len(left) > len(best):
+def alike_groups(columns: list[Profile]) -> list[list[Profile]]:
+    """The chains of two columns or more that are alike, the largest first."""
+    groups, left = [], list(columns)
+    while left:
         group = [left.pop(0)]
         for member in group:
             joining = [p for p in left if alike(member, p)]
             group += joining
             left = [p for p in left if p not in joining]
-        best = max(best, group, key=len)
-    return best if len(best) > 1 else []
+        groups += [group] * (len(group) > 1)
+    return sorted(groups, key=len, reverse=True)
 
 
 def profiles(table: Table, names: Iterable[str]) -> list[Profile]:

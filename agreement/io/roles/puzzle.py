@@ -8,11 +8,12 @@ from agreement.io.roles.profile import ID, Profile, profiles
 from agreement.io.table import FILE, Table
 from agreement.ratings.wording import quoted
 
-ROLES = ("item", "rater", "label", "question", "raters", "counts")
+ROLES = ("item", "rater", "label", "question", "raters", "counts", "truth")
 LAYOUTS = (
     "--item COLUMN --rater COLUMN --label COLUMN   (one row a rating)",
     "--raters A,B,C   (one column a rater)",
     "--counts A,B,C   (one column a label, holding votes)",
+    "--table '85,5;5,5'   (in place of the file: two raters' table of counts)",
 )
 
 
@@ -20,7 +21,17 @@ class Puzzle:
     def __init__(self, table: Table, given: Options) -> None:
         self.table, self.given = table, given
         o = given
-        taken = {*o.item, o.rater, *o.label, o.question, *o.raters, *o.counts, *o.judge, o.truth}
+        taken = {
+            *o.item,
+            o.rater,
+            *o.label,
+            o.question,
+            *o.raters,
+            *o.counts,
+            *o.judge,
+            o.truth,
+            o.frequency,
+        }
         self.free = profiles(table, [name for name in table.data if name not in taken])
         # These may be part of the item's key, but never ratings.
         self.descriptive = {o.by, o.cluster, o.text, *(name for name, _ in o.where)}

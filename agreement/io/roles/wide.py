@@ -1,28 +1,26 @@
 """Roles in a table with one row an item."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
+from agreement.errors import InputError
 from agreement.io.options import Options
 from agreement.io.roles import long
 from agreement.io.roles.profile import (
-    LABEL,
-    QUESTION,
-    RATER,
     Profile,
     alike,
-    largest_alike,
+    alike_groups,
     names_of,
-    words_of,
 )
 from agreement.io.roles.puzzle import Puzzle
+from agreement.io.roles.raters import choose_raters
 from agreement.io.table import FILE
 from agreement.ratings.scale import MANY_VALUES
 from agreement.ratings.spelling import key_of
-from agreement.ratings.wording import quote, quoted
+from agreement.ratings.wording import quote
 
 
 def item_columns(puzzle: Puzzle) -> tuple[str, ...]:
@@ -64,15 +62,21 @@ def solve(puzzle: Puzzle, alone: bool) -> Options:
         return replace(o, raters=names_of(columns))
     if len(columns) < 2:
         which = f"only {quote(columns[0].name)} looks" if columns else "no column looks"
-        raise puzzle.doubt(f"agreement needs two raters or more, but {which} like ratings")
-    return replace(o, raters=_raters(puzzle, o, columns))
+        others = [p for p in puzzle.free if p.could_be_labels and p.name not in o.item]
+        guesses = (replace(o, raters=names_of(group)) for group in alike_groups(others)[:1])
+        raise puzzle.doubt(
+            f"agreement needs two raters or more, but {which} like ratings", *guesses
+        )
+    return replace(o, raters=choose_raters(puzzle, o, columns))
 
 
 def _refuse_missing_header(puzzle: Puzzle) -> None:
-    cells = {key for p in puzzle.free for key in p.values}
+    cells = {key for p in puzzle.free if not (p.unique and p.names_the_item) for key in p.values}
     like = [p for p in puzzle.free if key_of(re.sub(r" \(\d+\)$", "", p.name)) in cells]
     if puzzle.table.first_row > 1 and len(like) > max(1, len(puzzle.free) / 2):
         reason = "the first row looks like ratings, so add a header row. Or it may be a header"
+        if puzzle.table.repeated:
+            raise InputError(f"{puzzle.table.name}: {reason.partition('.')[0]}.")
         names = tuple(p.name for p in like)
         guesses = replace(puzzle.given, raters=names), replace(puzzle.given, counts=names)
         raise puzzle.doubt(reason, *guesses)
@@ -82,7 +86,7 @@ def _by_file(puzzle: Puzzle, o: Options, columns: list[Profile]) -> Options | No
     """Among several files, one with a single column of labels is one rater."""
     table = puzzle.table
     named = [p for p in columns if p.names_the_label]
-    single = columns if len(columns) == 1 else named if not largest_alike(columns) else []
+    single = columns if len(columns) == 1 else named if not alike_groups(columns) else []
     if o.label or len(single) == 1:
         item = o.item or long.item_columns(puzzle, FILE)
         return replace(o, item=item, rater=FILE, label=o.label or names_of(single))
@@ -91,79 +95,12 @@ def _by_file(puzzle: Puzzle, o: Options, columns: list[Profile]) -> Options | No
         raise puzzle.doubt(
             "the files share item ids, so each may be one rater, or a batch with ids of its own",
             replace(o, rater=FILE, label=names),
+            # A column that is the same in every file is more likely the truth.
+            *(
+                replace(o, rater=FILE, label=(other,), truth=name)
+                for name, other in (permutations(names) if len(names) == 2 else ())
+                if table.groups([*o.item, name]) == table.groups(o.item)
+            ),
             replace(o, item=(FILE, *o.item), raters=names),
         )
     return None
-
-
-def _raters(puzzle: Puzzle, o: Options, columns: list[Profile]) -> tuple[str, ...]:
-    def choosing(chosen: list[Profile]) -> Options:
-        return replace(o, raters=names_of(chosen))
-
-    plain = [p for p in columns if not p.fractional]
-    scores = [p for p in columns if p.fractional]
-    if len(plain) > 1 and all(
-        len(p.values) > MANY_VALUES and not alike(p, plain[0]) for p in scores
-    ):
-        columns = plain  # beside labels, these are models' scores
-    group, family = largest_alike(columns), [p for p in columns if p.names_a_rater]
-    only_family = len(family) > 1 and set(group) <= set(family)
-    chosen = family if only_family else columns
-    if crossed := _questions(names_of(chosen)):
-        guesses = (replace(o, raters=names) for names in crossed[:4])
-        reason = "the headings look like raters crossed with questions"
-        raise puzzle.doubt(reason, *guesses, choosing(chosen))
-    if only_family:
-        return names_of(family)
-    if len(family) > 1:
-        reason = "only some of the columns with labels are named as raters"
-        raise puzzle.doubt(reason, choosing(family), choosing(group))
-    _refuse_other_layouts(puzzle, o, columns)
-    # Headings such as "prompt" or "group 2" are set aside, but not if they hold the labels.
-    unsure = [p for p in puzzle.free if p.aside and not p.gold and p.name not in puzzle.descriptive]
-    if unsure := [p for p in unsure if not p.numbers and alike(p, columns[0])]:
-        reason = f"{quote(unsure[0].name)} may be a rater too"
-        raise puzzle.doubt(reason, choosing(columns), choosing(columns + unsure))
-    # Two raters who spell the labels differently are read, and then flagged.
-    pair = len(columns) == 2 and not (o.item and puzzle.table.groups(o.item) < puzzle.table.n_rows)
-    few = all(len(p.values) <= MANY_VALUES and not p.has(LABEL) for p in columns)
-    if len(group) == len(columns) or (pair and few):
-        return names_of(columns)
-    if not group:
-        raise puzzle.doubt("no two columns hold the same labels")
-    odd = quoted(names_of(p for p in columns if p not in group))
-    reason = f"the labels in {odd} are unlike those of the other columns"
-    raise puzzle.doubt(reason, choosing(group), choosing(columns))
-
-
-def _refuse_other_layouts(puzzle: Puzzle, o: Options, columns: list[Profile]) -> None:
-    if _look_like_votes(columns):
-        votes = replace(o, counts=tuple(p.name for p in columns))
-        reason = "the columns may hold votes per label, or one rater each"
-        raise puzzle.doubt(reason, votes, replace(o, raters=names_of(columns)))
-    if all(p.words[:1] and p.words[0] in QUESTION for p in columns):
-        raise puzzle.doubt("the columns look like questions, and none names the rater")
-
-
-def _look_like_votes(columns: list[Profile]) -> bool:
-    """Whole numbers whose row sums vary far less than the columns do, as ratings' never would."""
-    if not all(p.numbers and min(p.numbers) >= 0 and not p.fractional for p in columns):
-        return False
-    cells = [[key_of(cell) for cell in p.sample.cells()] for p in columns]
-    votes = np.array([[key if isinstance(key, float) else 0 for key in row] for row in cells])
-    # Gaps read as zeros make a sparse design look a little like votes too.
-    gaps = any(p.filled < len(p.sample) for p in columns)
-    steady = votes.sum(0).var() < (0.05 if gaps else 0.6) * votes.var(1).sum()
-    return bool(steady and votes.min() == 0 and np.median(votes.sum(0)) >= 2)
-
-
-def _questions(names: Sequence[str]) -> list[tuple[str, ...]]:
-    """For headings such as a_tone, a_topic, b_tone and b_topic, each question's columns."""
-    for pattern in (r"(.+?)[ _.:-]+(.+)", r"(.+)[ _.:-]+(.+)"):
-        parts = {name: found.groups() for name in names if (found := re.fullmatch(pattern, name))}
-        heads, tails = ({pair[k] for pair in parts.values()} for k in (0, 1))
-        if min(len(heads), len(tails)) > 1 and len(heads) * len(tails) == len(parts):
-            side = int(not all(RATER & set(words_of(tail)) for tail in tails))
-            questions = sorted((heads, tails)[side])
-            return [tuple(n for n, pair in parts.items() if pair[side] == q) for q in questions]
-    return []

@@ -20,7 +20,7 @@ def recognise(table: Table) -> ModuleType | None:
 def convert(table: Table, given: Options) -> tuple[Table, Options]:
     """The table as ratings, and the options with the tool's roles where none are given."""
     reader = recognise(table)
-    if reader is None or given.raters or given.counts:
+    if reader is None or given.counts or any(map(table.match, given.raters)):
         return table, given
     table, roles = reader.read(table)
     table.notes.insert(0, Note("export", 0, f"Recognised an export from {reader.NAME}."))
@@ -32,6 +32,7 @@ def convert(table: Table, given: Options) -> tuple[Table, Options]:
         raise InputError(SPANS if spans else f"Found no labels in {table.name}. {reasons} {advice}")
     return table, replace(
         given,
+        raters=(),
         item=given.item or roles.item,
         rater=given.rater or roles.rater,
         label=label,

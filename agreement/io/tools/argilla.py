@@ -1,5 +1,6 @@
 """Argilla: nested or flattened records of version 2, and the lists of responses of version 1."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from agreement.io.options import Options
 from agreement.io.table import Table
 from agreement.io.tools.shared import Collector, has, mapping, objects, records
+from agreement.ratings.sets import parse_collection
 from agreement.ratings.wording import Note
 
 NAME = "Argilla"
@@ -30,12 +32,13 @@ def _responses(record: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
         if name.endswith(USERS):
             question = name.removesuffix(USERS)
             lists = [record.get(f"{question}.responses{end}") for end in (".users", "", ".status")]
+            lists = [parse_collection(one) if isinstance(one, str) else one for one in lists]  # CSV
             for cells in zip_longest(*(one if isinstance(one, list) else [] for one in lists)):
                 yield question, *cells
 
 
 def read(source: Table) -> tuple[Table, Options]:
-    found, unknown_status = Collector(source), False
+    found, unknown_status = Collector(source, "id", "user_id"), False
     for row, record in enumerate(records(source)):
         suggested = [
             name for name in record if name.endswith(".suggestion") and record[name] is not None
@@ -57,7 +60,9 @@ def read(source: Table) -> tuple[Table, Options]:
                     value
                 )
         own = {
-            n: v for n, v in record.items() if isinstance(v, str | int) and ".suggestion" not in n
+            n: v
+            for n, v in record.items()
+            if isinstance(v, str | int) and not re.search(r"\.(suggestion|responses)", n)
         }
         for name in ("id", "_server_id", "status"):
             own.pop(name, None)

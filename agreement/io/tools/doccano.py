@@ -1,14 +1,18 @@
 """doccano: one file for each member of a project, or version 1.2's single file."""
 
+import numpy as np
+
 from agreement.errors import InputError
 from agreement.io.options import Options
 from agreement.io.roles.profile import profiles
-from agreement.io.table import FILE, Table
+from agreement.io.table import Table
 from agreement.io.tools import shared
 from agreement.io.tools.shared import Collector, has, objects
 from agreement.ratings.sets import SPANS, parse_list
+from agreement.ratings.wording import Note
 
 NAME = "doccano"
+MEMBER = "member"
 
 
 def recognises(table: Table) -> bool:
@@ -32,7 +36,14 @@ def read(table: Table) -> tuple[Table, Options]:
     if has(table, "annotations"):
         return _single_file(table)
     name = _label_column(table) or ""
-    table = shared.leave_out(table, table.holds(FILE, ["unknown"]), "unannotated")
+    table = shared.leave_out(
+        table,
+        np.isin(
+            table.files.cells(),
+            [n for n in table.files.texts() if n.rpartition("/")[2] == "unknown"],
+        ),
+        "unannotated",
+    )
     column = table[name].compact()
     lists = [
         text.split("#") if (found := parse_list(text)) is None else found for text in column.texts()
@@ -47,12 +58,18 @@ def read(table: Table) -> tuple[Table, Options]:
     table.data[name] = column.rewrite([labels or None for labels in lists])
     unseen = table[name].codes < 0
     table = table.drop(unseen, "unannotated", "Left out {} that a member did not label.")
+    table.data[MEMBER] = table.files.rewrite(
+        name.rpartition("/")[2] for name in table.files.texts()
+    )
+    if table.holds(MEMBER, ["admin"]).any():
+        message = 'Imported pre-labels appear as "admin". If that is so here, add --truth admin.'
+        table.notes.append(Note("admin", 0, message))
     text = table.match("text") or table.match("data")
-    return table, Options(item=(table.find("id", NAME),), rater=FILE, label=(name,), text=text)
+    return table, Options(item=(table.find("id", NAME),), rater=MEMBER, label=(name,), text=text)
 
 
 def _single_file(source: Table) -> tuple[Table, Options]:
-    found = Collector(source)
+    found = Collector(source, "id", "user")
     for row, example in enumerate(shared.records(source)):
         annotations = objects(example.get("annotations"))
         found.left_out["unannotated"] += not annotations

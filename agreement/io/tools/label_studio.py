@@ -12,6 +12,7 @@ from agreement.io.table import FILE, Table
 from agreement.io.tools import shared
 from agreement.io.tools.shared import Collector, has, mapping, objects
 from agreement.ratings.column import Column, group_rows
+from agreement.ratings.sets import parse_collection
 from agreement.ratings.spelling import text_of
 from agreement.ratings.wording import Note
 from agreement.stats.arrays import one_of_each
@@ -54,7 +55,7 @@ def _is_label(answer: Any) -> bool:
 
 
 def _nested(source: Table) -> tuple[Table, Options]:
-    found = Collector(source)
+    found = Collector(source, "id", "completed_by")
     for row, task in enumerate(shared.records(source)):
         annotations = objects(task.get("annotations") or task.get("completions"))
         found.left_out["unannotated"] += not annotations
@@ -97,7 +98,7 @@ def _flat(table: Table) -> tuple[Table, Options]:
     questions, spans = [], []
     for name in names:
         column = table[name].compact()
-        cells = [shared.parsed(text) for text in column.texts()]
+        cells = [parse_collection(text) for text in column.texts()]
         answers = [_answer(cell) for cell in cells]
         varies = (column.codes != column.codes[first]).any()
         if not all(map(_is_label, answers)):

@@ -7,6 +7,7 @@ from agreement.io.records import flatten
 from agreement.io.table import Table
 from agreement.io.tools import shared
 from agreement.io.tools.shared import has, prefixed
+from agreement.ratings.sets import parse_collection
 from agreement.ratings.wording import counted
 
 NAME = "Mechanical Turk"
@@ -22,7 +23,7 @@ def read(table: Table) -> tuple[Table, Options]:
     if time := table.match("SubmitTime"):
         table.time = shared.seconds(table[time])
     if packed := table.match("Answer.taskAnswers"):
-        forms = [shared.objects(shared.parsed(cell)) for cell in table[packed].cells()]
+        forms = [shared.objects(parse_collection(cell)) for cell in table[packed].cells()]
         answers = [flatten(form[0], "Answer.") if form else {} for form in forms]
         del table.data[packed]
         table.data |= Table.of_records(table.name, answers).data

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -21,12 +20,12 @@ from agreement.ratings.spelling import key_of, natural
 from agreement.ratings.wording import Note, counted, quoted
 from agreement.stats.arrays import Array
 
-ITEM, RATER = "item", "rater"
 LEFT_OUT = {
     "skipped": ("annotation", "Left out {} that the rater skipped."),
     "drafts": ("draft", "Left out {}."),
     "rejected": ("annotation", "Left out {} marked as rejected."),
     "predictions": ("model prediction", "Left out {}."),
+    "empty": ("annotation", "Left out {} with no label."),
     "unannotated": ("task", "Left out {} with no annotation."),
 }
 
@@ -46,13 +45,6 @@ def objects(value: Any) -> list[dict[str, Any]]:
 
 def mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
-
-
-def parsed(text: str) -> Any:
-    """A cell that may hold JSON."""
-    with suppress(ValueError, RecursionError):
-        return json.loads(text) if text[:1] in ("[", "{") else text
-    return text
 
 
 def records(table: Table) -> list[dict[str, Any]]:
@@ -91,9 +83,10 @@ def choose_questions(
     usable = [p for p in columns if not (p.free_text or p.dates or p.has(REMARK))]
     # Telemetry, such as time on the page, is another whole number in nearly every row.
     usable = [p for p in usable if not (p.aside and len(p.values) > 20)] or usable
+    usable = [p for p in usable if len(table[p.name].compact().values) > 1] or usable
     others = sorted({*spans, *(p.name for p in columns if p not in usable)}, key=natural)
     if others:
-        message = f"Did not read {quoted(others)}: spans, rankings and free text are not labels."
+        message = f"Did not read {quoted(others)}: spans, rankings, free text or constants."
         table.notes.append(Note("spans" if spans else "free_text", 0, message))
     return tuple(sorted((p.name for p in usable), key=natural))
 
@@ -108,8 +101,9 @@ def longest_text(table: Table, names: Iterable[str]) -> str | None:
 class Collector:
     """Gathers the annotations of a nested export into a table with one column a question."""
 
-    def __init__(self, source: Table) -> None:
-        self.source = source
+    def __init__(self, source: Table, item: str, rater: str) -> None:
+        """``item`` and ``rater`` are the export's own names for them."""
+        self.source, self.item, self.rater = source, item, rater
         self.rows: list[int] = []
         self.times: list[Any] = []
         self.keys: list[dict[str, Any]] = []
@@ -127,9 +121,12 @@ class Collector:
         fields: Any,
         time: Any = None,
     ) -> None:
+        if not answers:
+            self.left_out["empty"] += 1
+            return
         self.rows.append(row)
         self.times.append(time)
-        self.keys.append({ITEM: item, RATER: rater})
+        self.keys.append({self.item: item, self.rater: rater})
         self.answers.append(answers)
         self.fields.append(fields)
 
@@ -151,4 +148,4 @@ class Collector:
             table.notes += counted(code, self.left_out[code], noun, message)
         label = choose_questions(table, answers, self.spans)
         text = longest_text(table, fields)
-        return table, Options(item=(ITEM,), rater=RATER, label=label, text=text)
+        return table, Options(item=(self.item,), rater=self.rater, label=label, text=text)
