@@ -11,6 +11,7 @@ from agreement.analysis.coefficients import natural_distance
 from agreement.analysis.study import Study
 from agreement.errors import InputError
 from agreement.ratings.ratings import Ratings
+from agreement.ratings.scale import Scale
 from agreement.ratings.wording import shorten
 from agreement.stats.arrays import Array, number
 from agreement.stats.consensus import dawid_skene
@@ -29,10 +30,10 @@ class Example:
     votes: dict[str, int]
 
 
-def _votes(p: Patterns, row: int, labels: tuple[str, ...]) -> dict[str, int]:
+def _votes(p: Patterns, row: int, scale: Scale) -> dict[str, int]:
     cells = slice(p.cells.starts[row], p.cells.starts[row + 1])
     pairs = zip(p.cells.label[cells].tolist(), p.cells.votes[cells].tolist(), strict=True)
-    return {labels[k]: round(n) for k, n in sorted(pairs, key=lambda pair: -pair[1])}
+    return {scale.label(k): round(n) for k, n in sorted(pairs, key=lambda pair: -pair[1])}
 
 
 def examples(study: Study, rank: Array, most: int) -> list[Example]:
@@ -49,9 +50,7 @@ def examples(study: Study, rank: Array, most: int) -> list[Example]:
     texts = items.text.take(chosen).cells() if items.text else [""] * len(chosen)
     p = study.patterns.take(items.pattern[chosen])
     return [
-        Example(
-            name, shorten(" ".join(text.split()), 200) or None, _votes(p, row, study.scale.labels)
-        )
+        Example(name, shorten(" ".join(text.split()), 200) or None, _votes(p, row, study.scale))
         for row, (name, text) in enumerate(zip(items.names(chosen), texts, strict=True))
     ]
 
@@ -101,7 +100,7 @@ def item_frame(whole: Ratings, *, disputed_only: bool, suggest: bool = True) -> 
         columns["batch"] = items.by.take(chosen).cells()
     columns["disagreement"] = contest[rows][position]
     votes = [
-        "; ".join(f"{label}: {n}" for label, n in _votes(shown, row, labels).items())
+        "; ".join(f"{label}: {n}" for label, n in _votes(shown, row, ratings.scale).items())
         for row in range(len(rows))
     ]
     columns["votes"] = np.array(votes, object)[position]

@@ -78,7 +78,7 @@ class _Narwhals:
 
     def sample(self) -> Table:
         arrow = self._collect(self.frame.head(SAMPLE_ROWS))
-        return Table.of(NAME, self.frame.columns, arrow.select(self.frame.columns).columns)
+        return Table.of(NAME, arrow.column_names, arrow.columns)
 
     def group(self, roles: Options) -> tuple[Table, Options]:
         import narwhals as nw

@@ -44,6 +44,12 @@ class Scale:
             names = () if self.scores is None else tuple(map(text_of, self.scores.tolist()))
         return (*names, STRAY) if self.stray else names
 
+    def label(self, code: int) -> str:
+        """One label, without spelling out what may be millions of scores."""
+        if self.names is None and self.scores is not None and code < len(self.scores):
+            return text_of(self.scores[code])
+        return self.labels[code]
+
     @property
     def ordered(self) -> bool:
         return self.level != "nominal"

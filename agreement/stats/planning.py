@@ -9,7 +9,8 @@ from agreement.stats.patterns import Patterns
 from agreement.stats.sampling import Sampling
 from agreement.stats.statistic import Statistic
 
-FEWEST_ITEMS = 10
+FEWEST_ITEMS = 5
+SMALL = 40
 
 
 def population(kappa: float, shares: Array, raters: int) -> Patterns:
@@ -79,4 +80,11 @@ def _solve(
         n = max(n * ratio**1.5, FEWEST_ITEMS)
         if abs(ratio - 1) < 0.1 or n == FEWEST_ITEMS:
             break
-    return int(np.ceil(max(n * miss(n, studies) ** 2, FEWEST_ITEMS)))
+    if n > SMALL:
+        return int(np.ceil(n * miss(n, studies) ** 2))
+    # In so small a study the median moves in jumps, so neighbouring sizes are tried.
+    size, tried = round(n), {}
+    while size >= FEWEST_ITEMS and size not in tried:
+        tried[size] = miss(size, studies)
+        size += (1 if tried[size] > 1 else -1) * max(1, int(size * abs(tried[size] - 1)))
+    return min(tried, key=lambda size: abs(tried[size] - 1))

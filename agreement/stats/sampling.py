@@ -196,10 +196,12 @@ class Sampling:
         if self.large:
             return self.wald(level)
         tail = (1 - level) / 2
-        draws = self._draw(int(np.clip(20 / tail, DRAWS, 20 * DRAWS)))
-        ends = np.sort(draws)[:, [int(tail * draws.shape[1]), -1 - int(tail * draws.shape[1])]]
-        # Draws over few clusters are too narrow, as a normal interval is against Student's.
-        return self._clip([*ends.ravel(), *(self.wald(level) if clustered else ())])
+        n_draws = DRAWS if tail > 0.01 else 2 * DRAWS
+        beyond = int(tail * n_draws)
+        ends = np.sort(self._draw(n_draws))[:, [beyond, -1 - beyond]]
+        # Draws are too narrow over few clusters, as a normal interval is against Student's, and
+        # they cannot reach very far into a tail.
+        return self._clip([*ends.ravel(), *(self.wald(level) if clustered or beyond < 10 else ())])
 
     def _clip(self, ends: list[float]) -> tuple[float, float]:
         low, high = self.bounds

@@ -93,7 +93,7 @@ def _refuse_other_layouts(puzzle: Puzzle, o: Options, columns: list[Profile]) ->
         reason = "the columns may hold votes per label, or one rater each"
         raise puzzle.doubt(reason, votes, replace(o, raters=names_of(columns)))
     if all(p.words[:1] and p.words[0] in QUESTION for p in columns):
-        raise puzzle.doubt("the columns look like questions, and none names the rater")
+        raise puzzle.doubt("the columns look like questions; if a row is a rater, add --rater COL")
 
 
 def _look_like_votes(columns: list[Profile]) -> bool:
