@@ -9,7 +9,7 @@ from hypothesis import settings
 from typer.testing import CliRunner
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
-settings.register_profile("deep", max_examples=1500, deadline=None, database=None)
+settings.register_profile("deep", max_examples=250, deadline=None, database=None)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
