@@ -43,7 +43,7 @@ def open_engine(source: Any) -> Engine | None:
 
 def described(roles: Options) -> list[str]:
     """The columns besides the labels that must survive grouping."""
-    return [name for name in (roles.by, roles.cluster, *dict(roles.where)) if name]
+    return [name for name in (roles.by, roles.cluster, roles.frequency, *dict(roles.where)) if name]
 
 
 def label_columns(roles: Options) -> list[str]:

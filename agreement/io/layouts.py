@@ -114,7 +114,6 @@ def _one_row_an_item(piece: Piece, ids: list[Column], options: Options) -> Ratin
 class _Long:
     """A piece with one entry a rating. ``row`` is each entry's row, where they are not the same."""
 
-    piece: Piece
     rater: Column
     label: Column
     row: Array | None
@@ -123,7 +122,7 @@ class _Long:
     def of(cls, piece: Piece) -> _Long:
         table, o = piece.table, piece.roles
         if o.rater and not o.judge:
-            return cls(piece, table[o.rater], table[o.label[0]], None)
+            return cls(table[o.rater], table[o.label[0]], None)
         every = np.arange(table.n_rows)
         parts = [(table[o.rater], table[o.label[0]], every)] if o.rater else []
         for name in o.judge if o.rater else piece.rater_columns:
@@ -131,7 +130,7 @@ class _Long:
             parts.append((Column.constant(name, len(rows)), table[name].take(rows), rows))
         parts = parts or [(Column.empty(0), Column.empty(0), every[:0])]
         raters, labels, positions = zip(*parts, strict=True)
-        return cls(piece, Column.concat(raters), Column.concat(labels), np.concatenate(positions))
+        return cls(Column.concat(raters), Column.concat(labels), np.concatenate(positions))
 
 
 def _one_row_a_rating(pieces: Sequence[Piece], options: Options, name: str) -> Ratings:
@@ -142,13 +141,13 @@ def _one_row_a_rating(pieces: Sequence[Piece], options: Options, name: str) -> R
     item, n_items = _number_items(ids, starts[-1])
     first = one_of_each(item, n_items)
     table = pieces[0].table
+    numbered = table.rows is not None and len(pieces) == 1
+    rows_of_first = table.numbers[first] if numbered else first + table.first_row
     items = Items(
         known(first),  # until the ratings are coded
         None if table.freq is None else table.freq[first],
         tuple(column.take(first) for column in ids),
-        rows=first + table.first_row
-        if table.rows is None or len(pieces) > 1
-        else table.rows[first],
+        rows=rows_of_first,
     )
     about = {role: _per_item(pieces, role, item, items) for role in ABOUT}
 
@@ -224,7 +223,7 @@ def _per_item(pieces: Sequence[Piece], role: str, item: Array, items: Items) -> 
     elif role == "cluster":
         column = column.trimmed()
     filled = np.flatnonzero(column.codes >= 0)
-    codes = np.full(len(items.rows if items.rows is not None else ()), -1, np.int32)
+    codes = np.full(len(items.rows), -1, np.int32)
     codes[item[filled]] = column.codes[filled]
     differ = filled[codes[item[filled]] != column.codes[filled]]
     if len(differ) and role != "text":

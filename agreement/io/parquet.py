@@ -15,7 +15,7 @@ from agreement.errors import InputError
 from agreement.io.engines import COUNT, described, grouped_table, label_columns
 from agreement.io.options import Options
 from agreement.io.roles.profile import SAMPLE_ROWS
-from agreement.io.table import FILE, Table
+from agreement.io.table import Table
 from agreement.ratings.column import Column
 from agreement.stats.arrays import scramble
 
@@ -72,8 +72,6 @@ class LargeParquet:
         roles = replace(roles, text=None)
         names = list(dict.fromkeys([*label_columns(roles), *described(roles)]))
         own = [name for name in (*roles.item, roles.rater, *roles.label, roles.question) if name]
-        if not {*names, *own} <= set(self.files[0].schema_arrow.names):
-            raise InputError(f'Parquet this long is read as one table, with no "{FILE}" or "row".')
         if roles.rater or (roles.item and not roles.counts and self._ids_repeat(roles.item)):
             return _table(self.name, pa.concat_tables(self._batches([*own, *names]))), roles
         parts: list[Any] = []

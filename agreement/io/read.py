@@ -140,8 +140,7 @@ def _read_tables(
         *([] if options.truth or options.judge else unused_gold(pieces[0])),
     ]
     if engine:
-        grouped = engine.group(pieces[0].roles)
-        pieces = [Piece(_select_rows(*grouped), grouped[1])]
+        pieces = [_counted_by(engine, pieces[0])]
     notes += [note for piece in pieces for note in piece.table.notes]
     notes.sort(key=lambda note: note.code != "export")
     if alone and not options.truth:
@@ -160,6 +159,20 @@ def _read_tables(
         note = Note("unshared_questions", 0, f"Left out {lone}: no item has two answers.")
         return [one.noting([note] * bool(lone)) for one in rated]
     return found
+
+
+def _counted_by(engine: engines.Engine, sample: Piece) -> Piece:
+    """The whole source as the engine groups it, under the roles found on a sample."""
+    o = sample.roles
+    named = {*o.item, o.rater, *engines.described(o)} - {None}
+    if not named <= set(sample.table.data) or any(n.code == "export" for n in sample.table.notes):
+        raise InputError(
+            'An engine\'s frame or very long Parquet is read as a plain table, with no "file" or '
+            '"row" column and not as a tool\'s export. Collect it into a pandas frame first.'
+        )
+    table, roles = engine.group(o)
+    piece = Piece(_select_rows(table, roles), roles)
+    return with_frequencies(piece, roles) if roles.frequency else piece
 
 
 def _refuse_mixed_people(ratings: Ratings) -> None:

@@ -60,10 +60,10 @@ def with_frequencies(piece: Piece, given: Options) -> Piece:
         return piece
     if not o.raters:
         raise InputError("--frequency is for the wide layout, with one column a rater.")
-    freq = table.counts(name)
+    freq = table.counts(name) * (1 if table.freq is None else table.freq)
     note = Note("columns", 0, f"Each row stands for as many items as {quote(name)} says.")
     table = replace(table, freq=freq, notes=[*table.notes, note])
-    return Piece(table.take(np.flatnonzero(freq)), replace(o, item=()))
+    return Piece(table.take(np.flatnonzero(freq)), replace(o, item=(), frequency=name))
 
 
 def _frequency_column(piece: Piece, given: Options) -> str | None:

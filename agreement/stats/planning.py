@@ -49,7 +49,7 @@ def items_for_floor(statistic: Statistic, margin: float, power: float, level: fl
         return statistic.value - float(np.quantile(np.nan_to_num(low, nan=-1.0), 1 - power))
 
     errors = ndtri((1 + level) / 2) + ndtri(power)
-    return _solve(statistic, margin, errors, shortfall, level, studies=400)
+    return _solve(statistic, margin, errors, shortfall, level, studies=600, at_least=True)
 
 
 def _solve(
@@ -59,6 +59,7 @@ def _solve(
     measure: Callable[[Array, Array], float],
     level: float,
     studies: int,
+    at_least: bool = False,
 ) -> int:
     """Start where ``errors`` standard errors equal the target, then correct by simulation."""
     p = statistic.patterns
@@ -87,4 +88,6 @@ def _solve(
     while size >= FEWEST_ITEMS and size not in tried:
         tried[size] = miss(size, studies)
         size += (1 if tried[size] > 1 else -1) * max(1, int(size * abs(tried[size] - 1)))
+    if at_least:
+        return min((size for size in tried if tried[size] <= 1), default=max(tried))
     return min(tried, key=lambda size: abs(tried[size] - 1))

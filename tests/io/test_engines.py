@@ -3,6 +3,7 @@
 Polars and DuckDB run by default. AGREEMENT_ENGINES=dask,spark runs a local cluster of each.
 """
 
+import io
 import os
 
 import numpy as np
@@ -14,6 +15,7 @@ import agreement
 from agreement import InputError
 from agreement.io import engines, parquet
 from benchmarks.simulate import copy_or_guess
+from tests.io.exports import TOLOKA
 
 NAMES = os.environ.get("AGREEMENT_ENGINES", "polars,duckdb,parquet").split(",")
 
@@ -93,8 +95,9 @@ def without_items(data):
         ("report", pd.concat([wide(), wide()[:9]], ignore_index=True), {}),
         ("report", long(), {"by": "batch"}),
         ("compare", wide(), {"truth": "C"}),
+        ("report", wide()[["A", "B"]].assign(count=np.arange(300) % 4), {}),
     ],
-    ids=["wide", "selected", "repeated ids", "long", "compare"],
+    ids=["wide", "selected", "repeated ids", "long", "compare", "counted"],
 )
 def test_a_result_is_the_same_as_on_pandas(on_engine, job, frame, options):
     found, expected = (
@@ -115,6 +118,11 @@ def test_conflicting_repeats_are_not_lost_in_the_counting(on_engine):
     frame = pd.concat([wide(), wide()[1:2].assign(A="other")], ignore_index=True)
     with pytest.raises(InputError, match="conflict"):
         agreement.report(on_engine(frame))
+
+
+def test_an_export_is_refused_since_its_rules_cannot_run_there(on_engine):
+    with pytest.raises(InputError, match="Collect it"):
+        agreement.report(on_engine(pd.read_csv(io.StringIO(TOLOKA), sep="\t").fillna("")))
 
 
 def test_the_review_queue_says_that_it_needs_single_items(on_engine):
