@@ -55,7 +55,8 @@ def _unknown_gold(study: Study) -> list[Flag]:
     if not whole.truth or not study.categorical or study.scale.declared:
         return []
     gold = [whole.scale.labels[k] for k in np.unique(whole.gold()) if k >= 0]
-    if not (unknown := [label for label in gold if label not in set(study.scale.labels)]):
+    used = set(study.scale.labels)
+    if not (unknown := [label for label in gold if label not in used]):
         return []
     seen = f"The truth has {quoted(unknown)}, which no rater uses, so all are wrong on those items."
     return [

@@ -69,8 +69,13 @@ def headline_of(scale: Scale, n_named_raters: int) -> Choice:
     if scale.holds is not None:
         return Choice(ALPHA, "masi")
     if n_named_raters == 2 and scale.level in ("nominal", "ordinal"):
-        return Choice("cohen_kappa", "quadratic" if scale.ordered else "unweighted")
+        return Choice("cohen_kappa", natural_weights(scale))
     return Choice(ALPHA, scale.level)
+
+
+def natural_weights(scale: Scale) -> str:
+    """The weights of κ that suit the scale."""
+    return "quadratic" if scale.ordered else "unweighted"
 
 
 def natural_distance(scale: Scale) -> Distance:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from agreement.analysis.coefficients import natural_distance
-from agreement.analysis.study import Flag
+from agreement.analysis.coefficients import natural_distance, natural_weights
+from agreement.analysis.study import NOTABLY_SKIPPED, Flag
 from agreement.errors import InputError
 from agreement.ratings.ratings import Ratings
 from agreement.ratings.wording import Note, count, counted, decimal, percent, quote
@@ -119,7 +119,7 @@ def _judge(ratings: Ratings, name: str, confidence: Confidence, epsilon: float) 
     if people.unit is None:
         people = replace(people, unit=np.arange(len(people)), unit_count=people.freq)
     pairs, distance = _with_each_person(people, said), natural_distance(scale)
-    weights = "quadratic" if scale.ordered else "unweighted"
+    weights = natural_weights(scale)
     sides = CohenKappa(pairs, distance), FleissKappa(people, distance)
     with_people = confidence.of("cohen_kappa", sides[0], weights)
     among_people = confidence.of("fleiss_kappa", sides[1], weights)
@@ -138,7 +138,7 @@ def _judge(ratings: Ratings, name: str, confidence: Confidence, epsilon: float) 
         epsilon, rate, advantage, rate >= WINNING_RATE, duels, people.n_raters - len(duels)
     )
     verdict, message = _verdict(name, test, with_people, among_people, difference)
-    if skipped >= 0.01 * p.n_items:
+    if skipped >= NOTABLY_SKIPPED * p.n_items:
         message += f" That is on the {p.n_items:,.0f} items that it answered."
     shares = pairs.marginals / pairs.n_items
     marginals = [
@@ -230,7 +230,7 @@ def _flags(
             f"people to {percent(people[label])}. Shares counted from its labels will be off."
         )
         flags.append(Flag("judge_bias", message))
-    if skipped >= 0.01 * n_items:
+    if skipped >= NOTABLY_SKIPPED * n_items:
         message = (
             f"{quote(name)} gave no answer for {count(skipped, 'item')}. The verdict is only on "
             "those that it answered."

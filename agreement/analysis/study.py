@@ -15,6 +15,7 @@ from agreement.stats.estimate import Confidence, Estimate
 from agreement.stats.patterns import Patterns
 
 SIGNIFICANCE = 0.05
+NOTABLY_SKIPPED = 0.01  # unanswered items are flagged from this share of the answered ones
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from agreement.ratings.scale import MANY_VALUES, Level, Scale
 from agreement.ratings.sets import split_cells
 from agreement.ratings.spelling import (
     BOOLEANS,
+    DECIMAL_COMMA,
     Key,
     Spellings,
     as_number,
@@ -30,7 +31,6 @@ from agreement.stats.arrays import Array
 BLANK = {"", "nan", "<na>", "#n/a", "#value!", "#ref!", "#div/0!", "#num!", "#name?"}
 AMBIGUOUS = {"na", "n/a", "null"}  # not rated among numbers; among words they may be labels
 PLACEHOLDERS = {"-", "--", "–", "—", "?", "."}
-DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 WRONG_COLUMN = "Is this a column of free text or ids? Name the labels with --label or --raters."
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from agreement.errors import InputError
-from agreement.ratings.spelling import Key, as_number, key_of, text_of
+from agreement.ratings.spelling import DECIMAL_COMMA, Key, as_number, key_of, text_of
 from agreement.ratings.wording import quote
 from agreement.stats.arrays import Array
 
@@ -113,7 +113,7 @@ def _refuse_joined(counts: dict[str, float], whole: Set[Key]) -> None:
 
 def _decimals(texts: list[str], counts: dict[str, float]) -> bool:
     """Whether these are numbers with a decimal comma: halves and quarters, or most of the cells."""
-    if not all(re.fullmatch(r"\s*[+-]?\d+,\d+\s*", text) for text in texts):
+    if not all(DECIMAL_COMMA.fullmatch(text.strip()) for text in texts):
         return False
     halves = all(
         text.strip().partition(",")[2].rstrip("0") in ("", "5", "25", "75") for text in texts

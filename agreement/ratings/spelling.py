@@ -13,6 +13,7 @@ import numpy as np
 
 from agreement.ratings.wording import Note, count, listing, quote, quoted
 
+DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.ASCII)
 EXACT = 2**53  # whole numbers past this lose digits as floats, so they stay text
 BOOLEANS = {"false": 0.0, "true": 1.0}

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from agreement.analysis.models.scoring import MEASURES, Model
-from agreement.analysis.study import Flag
+from agreement.analysis.study import NOTABLY_SKIPPED, Flag
 from agreement.ratings.wording import (
     count,
     listing,
@@ -20,7 +20,7 @@ from agreement.stats.arrays import Array
 
 def skipping(skipped: dict[str, int], n_common: float) -> list[Flag]:
     name = max(skipped, key=skipped.__getitem__)
-    if skipped[name] < 0.01 * n_common:
+    if skipped[name] < NOTABLY_SKIPPED * n_common:
         return []
     message = (
         f"{quote(name)} gave no answer for {count(skipped[name], 'item')}. All models are "

@@ -58,7 +58,8 @@ def _pair(scorer: Scorer, first: int, second: int) -> ModelPair:
         )
         for name in PAIRED
     }
-    right = p.grid()[:, 1:] == p.grid()[:, :1]
+    grid = p.grid()
+    right = grid[:, 1:] == grid[:, :1]
     only = [round(p.freq[right[:, j] & ~right[:, 1 - j]].sum()) for j in (0, 1)]
     chance = sign_test("mcnemar_exact", *only).p_value
     names = scorer.ratings.raters[first], scorer.ratings.raters[second]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from agreement.analysis.coefficients import natural_distance
+from agreement.analysis.coefficients import natural_distance, natural_weights
 from agreement.analysis.models.thresholds import Costs
 from agreement.analysis.pair import MOST_TABLE_LABELS, confusion
 from agreement.errors import InputError
@@ -76,7 +76,7 @@ class Scorer:
         self.truth = ratings.raters.index(ratings.truth or "")
         self.shares = self.p.marginals[self.truth] / self.p.n_items
         self.positive = positive_label(self.scale, self.shares, positive)
-        self.weights = "quadratic" if self.scale.ordered else "unweighted"
+        self.weights = natural_weights(self.scale)
         if costs and self.positive is None:
             raise InputError(
                 "--cost needs two classes, or --positive to name one against the rest."

@@ -11,9 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from agreement.io.table import Table
-from agreement.ratings.cleaner import AMBIGUOUS, BLANK, DECIMAL_COMMA
+from agreement.ratings.cleaner import AMBIGUOUS, BLANK
 from agreement.ratings.column import Column
-from agreement.ratings.spelling import Key, as_number, natural
+from agreement.ratings.spelling import DECIMAL_COMMA, Key, as_number, natural
 from agreement.stats.arrays import Array
 
 SAMPLE_ROWS = 2000

@@ -57,7 +57,7 @@ class Puzzle:
 def telling_apart(table: Table, key: Sequence[str], taken: Iterable[str | None] = ()) -> str | None:
     """The plainest other column with which no two rows share a key."""
     others = profiles(table, [name for name in table.data if name not in {*key, *taken}])
-    others = [p for p in others if not (p.dates or (p.numbers and p.fractional))]
+    others = [p for p in others if not (p.dates or p.fractional)]
     names = [FILE] * (table.origin is not None and FILE not in key)
     names += [p.name for p in sorted(others, key=lambda p: len(p.values)) if not p.unique]
     return next((name for name in names if table.groups([*key, name]) == table.n_rows), None)

@@ -36,14 +36,10 @@ def read(table: Table) -> tuple[Table, Options]:
     if has(table, "annotations"):
         return _single_file(table)
     name = _label_column(table) or ""
-    table = shared.leave_out(
-        table,
-        np.isin(
-            table.files.cells(),
-            [n for n in table.files.texts() if n.rpartition("/")[2] == "unknown"],
-        ),
-        "unannotated",
+    table.data[MEMBER] = table.files.rewrite(
+        path.rpartition("/")[2] for path in table.files.texts()
     )
+    table = shared.leave_out(table, np.isin(table[MEMBER].cells(), ["unknown"]), "unannotated")
     column = table[name].compact()
     lists = [
         text.split("#") if (found := parse_list(text)) is None else found for text in column.texts()
@@ -58,9 +54,6 @@ def read(table: Table) -> tuple[Table, Options]:
     table.data[name] = column.rewrite([labels or None for labels in lists])
     unseen = table[name].codes < 0
     table = table.drop(unseen, "unannotated", "Left out {} that a member did not label.")
-    table.data[MEMBER] = table.files.rewrite(
-        name.rpartition("/")[2] for name in table.files.texts()
-    )
     if table.holds(MEMBER, ["admin"]).any():
         message = 'Imported pre-labels appear as "admin". If that is so here, add --truth admin.'
         table.notes.append(Note("admin", 0, message))
