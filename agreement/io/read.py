@@ -126,6 +126,11 @@ def _read_tables(
     exports = [tools.convert(stack(group), options) for group in _same_layout(tables)]
     tables.clear()
     alone = len(exports) == 1
+    if options.frequency and not alone:
+        raise InputError(
+            "--frequency needs the same columns in every file. These files differ, so they are "
+            "joined item by item, and a row that stands for many items cannot be matched."
+        )
     pieces = []
     for table, given in exports:
         table = flattened(table)

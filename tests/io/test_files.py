@@ -181,6 +181,14 @@ def test_a_count_column_weighs_its_rows(write):
     assert report(write(text)).headline.value == approx(4 / 9)
 
 
+def test_counts_are_refused_when_files_are_joined_by_item(tmp_path):
+    counted, third = tmp_path / "counted.csv", tmp_path / "third.csv"
+    counted.write_text("id,A,B,count\n1,a,a,50\n2,a,b,1\n3,b,b,50\n4,b,a,1\n")
+    third.write_text("id,C\n1,a\n2,a\n3,b\n4,b\n")
+    with pytest.raises(InputError, match="--frequency needs the same columns"):
+        report([counted, third], frequency="count")
+
+
 def test_counts_under_another_heading_are_asked_about(write):
     rows = "1,yes,yes,85\n2,yes,no,5\n3,no,yes,5\n4,no,no,5\n"
     assert report(write('"",Var1,Var2,Freq\n' + rows)).headline.value == approx(4 / 9)
